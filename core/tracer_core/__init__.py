@@ -1,0 +1,1 @@
+"""Everything in Tracer that needs no window."""

@@ -1,0 +1,1 @@
+"""Frames of one video file by presentation time, and what file names say."""

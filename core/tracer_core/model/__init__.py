@@ -1,0 +1,1 @@
+"""Values, events and interfaces that every other layer shares."""

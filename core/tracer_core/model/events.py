@@ -1,0 +1,145 @@
+"""The stream of a search. It opens with SearchStarted and always closes with SearchEnded.
+
+These classes are also the stored form of a case: renaming a field needs a migration.
+"""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from tracer_core.model.picture import Box
+from tracer_core.model.recording import Moment, Span
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """A vehicle in one frame. `crop_jpeg` is empty where a search runs without pixels."""
+
+    moment: Moment
+    box: Box
+    crop_jpeg: bytes = b""
+
+
+@dataclass(frozen=True)
+class Query:
+    """A vehicle to follow, and all that makes its search repeatable. `id` counts from 1."""
+
+    id: int
+    name: str
+    sighting: Sighting
+    policy: str
+    seed: int
+    calibration: int
+    models: str
+
+
+@dataclass(frozen=True)
+class Probe:
+    """One frame examined: the vehicles detected, and how like the query each looks."""
+
+    moment: Moment
+    boxes: tuple[Box, ...]
+    similarities: tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class CameraBelief:
+    """The probability that the next sighting is at this camera.
+
+    `curve` gives, at even steps across `span`, the probability that it is in view there.
+    """
+
+    camera: str
+    probability: float
+    span: Span
+    curve: tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class Belief:
+    """The bars, most probable first. Cameras too improbable to list are summed in `elsewhere`."""
+
+    cameras: tuple[CameraBelief, ...]
+    elsewhere: float
+    not_seen_again: float
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A vehicle the search weighed: its clearest frame, and the time it was followed for.
+
+    `similarity` runs from -1 to 1. `likelihood_ratio` is how many times more often the same
+    vehicle looks this alike than another of the site's vehicles does.
+    """
+
+    id: int
+    sighting: Sighting
+    seen: Span
+    similarity: float
+    likelihood_ratio: float
+
+
+@dataclass(frozen=True)
+class Option:
+    """A candidate and its share of the belief when the hop was decided."""
+
+    candidate: int
+    probability: float
+
+
+@dataclass(frozen=True)
+class SearchStarted:
+    query: Query
+    frame_jpeg: bytes = b""
+
+
+@dataclass(frozen=True)
+class RoundDone:
+    """One batch of probes and the belief after it. `frames_examined` is the running total."""
+
+    number: int
+    hop: int
+    reason: str
+    probes: tuple[Probe, ...]
+    belief: Belief
+    frames_examined: int
+
+
+@dataclass(frozen=True)
+class CandidateWeighed:
+    """A later event for the same candidate id, with more frames behind it, replaces this one."""
+
+    candidate: Candidate
+
+
+@dataclass(frozen=True)
+class HitProposed:
+    choice: Option
+    runners_up: tuple[Option, ...]
+    frame_jpeg: bytes = b""
+
+
+@dataclass(frozen=True)
+class HitWithdrawn:
+    """Later evidence favoured a route through a runner-up."""
+
+    candidate: int
+
+
+class Outcome(StrEnum):
+    DONE = "done"
+    CANCELLED = "cancelled"
+    FAILED = "failed"
+
+
+@dataclass(frozen=True)
+class SearchEnded:
+    """`reason` is for the analyst. `closest` are the candidates that fell short at the last hop."""
+
+    outcome: Outcome
+    reason: str
+    frames_examined: int
+    seconds: float
+    closest: tuple[Option, ...] = ()
+
+
+Event = SearchStarted | RoundDone | CandidateWeighed | HitProposed | HitWithdrawn | SearchEnded

@@ -1,0 +1,1 @@
+"""Where a vehicle goes next, and how long it takes."""

@@ -1,0 +1,1 @@
+"""Policies that follow a vehicle, and the evidence they weigh."""

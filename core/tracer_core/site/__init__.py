@@ -1,0 +1,1 @@
+"""A camera network: its cameras, links, clocks, recordings and history."""

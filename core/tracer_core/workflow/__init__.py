@@ -1,0 +1,1 @@
+"""Every user action, once, for the window and the command line."""
