@@ -1,0 +1,78 @@
+"""Running a network on the CPU through OpenVINO, in bf16 where the processor has it."""
+
+import sys
+import tempfile
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from tracer_core.model.picture import Floats, Image
+
+# Importing OpenVINO reports to its maker unless this package fails to import.
+sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
+import openvino  # noqa: E402
+
+if TYPE_CHECKING:
+    from torch import nn
+
+MODEL_FILE = "model.xml"
+
+
+def has_bf16() -> bool:
+    return "BF16" in openvino.Core().get_property("CPU", "OPTIMIZATION_CAPABILITIES")
+
+
+def convert(module: "nn.Module", example: Image, folder: Path, any_size: bool) -> None:
+    """Write `module` in OpenVINO's form. The folder appears whole or not at all."""
+    import torch
+
+    shape = [1, -1, -1, 3] if any_size else [1, *example.shape]
+    with warnings.catch_warnings(action="ignore"), torch.no_grad():  # tracing is talkative
+        model = openvino.convert_model(
+            module.eval(), example_input=torch.from_numpy(example[None]), input=[shape]
+        )
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+        written = Path(scratch, folder.name)
+        openvino.save_model(model, written / MODEL_FILE, compress_to_fp16=False)
+        if not folder.exists():  # another process may have finished first
+            written.rename(folder)
+
+
+class CpuNetwork:
+    """A batch is spread over the cores a picture each, which beats splitting every layer."""
+
+    def __init__(self, folder: Path, bf16: bool) -> None:
+        self._core = openvino.Core()
+        self._model = self._core.read_model(folder / MODEL_FILE)
+        self._precision = "bf16" if bf16 else "f32"
+        self._queues: dict[tuple[int, ...], Any] = {}
+
+    def __call__(self, pictures: Sequence[Image]) -> list[Floats]:
+        outputs: dict[int, Floats] = {}
+
+        def keep(request: Any, index: int) -> None:
+            outputs[index] = request.get_output_tensor().data[0].copy()
+
+        queues = [self._queue(picture.shape) for picture in pictures]
+        for queue in queues:
+            queue.set_callback(keep)
+        for index, (queue, picture) in enumerate(zip(queues, pictures, strict=True)):
+            queue.start_async(picture[None], index)
+        for queue in queues:
+            queue.wait_all()
+        return [outputs[index] for index in range(len(pictures))]
+
+    def _queue(self, shape: tuple[int, ...]) -> Any:
+        """A fixed shape lets the compiler fold everything that depends on the size alone."""
+        if shape not in self._queues:
+            model = self._model.clone()
+            model.reshape([1, *shape])
+            settings = {
+                "INFERENCE_PRECISION_HINT": self._precision,
+                "PERFORMANCE_HINT": "LATENCY",
+            }
+            compiled = self._core.compile_model(model, "CPU", settings)
+            self._queues[shape] = openvino.AsyncInferQueue(compiled)
+        return self._queues[shape]

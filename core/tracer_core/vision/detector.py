@@ -1,0 +1,46 @@
+"""Fitting a frame to the detector, and reading vehicles out of its proposals."""
+
+import math
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from tracer_core.model.picture import Floats, Image, overlaps
+
+INPUT_PIXELS = 640 * 360  # more finds smaller vehicles, and costs in proportion
+STRIDE = 32
+MIN_SCORE = 0.5  # summed over the kinds, since a van splits its score between car and truck
+MIN_SIDE_PX = 8
+SAME_VEHICLE_OVERLAP = 0.6
+
+
+def fit(frame: Image) -> Image:
+    """The frame at the detector's size, in about its own proportions."""
+    height, width = frame.shape[:2]
+    scale = math.sqrt(INPUT_PIXELS / (width * height))
+    size = [max(round(side * scale / STRIDE), 1) * STRIDE for side in (width, height)]
+    return resized(frame, *size)
+
+
+def resized(image: Image, width: int, height: int) -> Image:
+    # Averaging by a whole factor is fast, and leaves too little for the second step to alias.
+    factor = min(image.shape[1] // width, image.shape[0] // height)
+    if factor > 1:
+        image = np.asarray(
+            cv2.resize(image, None, fx=1 / factor, fy=1 / factor, interpolation=cv2.INTER_AREA)
+        )
+    return np.asarray(cv2.resize(image, (width, height), interpolation=cv2.INTER_LINEAR))
+
+
+def vehicles(proposals: Floats, width: int, height: int) -> tuple[Floats, Floats, NDArray[np.intp]]:
+    """Boxes in the frame's pixels, scores and kinds, surest first."""
+    scores = proposals[:, 4:].sum(axis=1)
+    centres, halves = proposals[:, :2], proposals[:, 2:4] / 2
+    boxes = np.hstack([centres - halves, centres + halves]).clip(0, 1) * np.tile([width, height], 2)
+    large = (boxes[:, 2:] - boxes[:, :2]).min(axis=1) >= MIN_SIDE_PX
+    rows = np.flatnonzero((scores >= MIN_SCORE) & large)
+    rows = rows[np.argsort(-scores[rows], kind="stable")]
+    repeats = np.triu(overlaps(boxes[rows], boxes[rows]) > SAME_VEHICLE_OVERLAP, 1).any(axis=0)
+    rows = rows[~repeats]
+    return boxes[rows], scores[rows], proposals[rows, 4:].argmax(axis=1)

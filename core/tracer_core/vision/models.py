@@ -1,0 +1,105 @@
+"""The detector and the embedder together, on the fastest runtime this machine has."""
+
+import ctypes
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from tracer_core.model.detections import Detections
+from tracer_core.model.errors import TracerError
+from tracer_core.model.folders import cache_folder
+from tracer_core.model.picture import Box, Floats, Image
+from tracer_core.model.progress import OnProgress, Progress, ignore_progress
+from tracer_core.vision import detector, embedder
+from tracer_core.vision.runtime import Network
+from tracer_core.vision.weights import DETECTOR, EMBEDDER, Weights, weights_file
+
+RECIPE = 1  # raise it whenever the same crop would get other features
+IDENTITY = (
+    f"{DETECTOR.name}@{DETECTOR.sha256[:12]} {EMBEDDER.name}@{EMBEDDER.sha256[:12]} recipe {RECIPE}"
+)
+DEVICES = ("auto", "cuda", "cpu", "cpu-fp32")
+CUDA_FRAMES, CUDA_CROPS = 4, 32
+
+
+class Models:
+    """Implements `Vision` in this process. `device` is "GPU" or "CPU"."""
+
+    def __init__(self, detect: Network, embed: Network, device: str, precision: str) -> None:
+        self._detect, self._embed = detect, embed
+        self.device, self.precision = device, precision
+
+    def examine(self, frames: Sequence[Image]) -> list[Detections]:
+        sizes = [(frame.shape[1], frame.shape[0]) for frame in frames]
+        proposals = self._detect([detector.fit(frame) for frame in frames])
+        found = [detector.vehicles(p, *size) for p, size in zip(proposals, sizes, strict=True)]
+        crops = [
+            Box(*box).crop(frame)
+            for frame, (boxes, _, _) in zip(frames, found, strict=True)
+            for box in boxes
+        ]
+        ends = np.cumsum([len(boxes) for boxes, _, _ in found])
+        features = np.split(self.describe(crops), ends[:-1])
+        return [
+            Detections(*found[index], features[index], size) for index, size in enumerate(sizes)
+        ]
+
+    def describe(self, crops: Sequence[Image]) -> Floats:
+        squares = [detector.resized(crop, embedder.CROP_PX, embedder.CROP_PX) for crop in crops]
+        features = np.empty((len(crops), embedder.FEATURE_SIZE), np.float32)
+        for row, square, pooled in zip(features, squares, self._embed(squares), strict=True):
+            np.concatenate([pooled, embedder.colours(square)], out=row)
+        return features
+
+
+def load_models(on_progress: OnProgress = ignore_progress) -> Models:
+    """TRACER_DEVICE overrides the choice of runtime."""
+    device = os.environ.get("TRACER_DEVICE", "auto").lower()
+    if device not in DEVICES:
+        raise TracerError(f"TRACER_DEVICE is {device!r}. Set it to one of: {', '.join(DEVICES)}.")
+    if device in ("auto", "cuda") and _has_cuda():
+        files = weights_file(DETECTOR, on_progress), weights_file(EMBEDDER, on_progress)
+        on_progress(Progress("Loading the models onto the GPU"))
+        return cuda_models(*files)
+    if device == "cuda":
+        raise TracerError("TRACER_DEVICE asks for cuda, but torch finds no NVIDIA GPU here.")
+    from tracer_core.vision import cpu
+
+    folders = _converted(DETECTOR, on_progress), _converted(EMBEDDER, on_progress)
+    bf16 = device != "cpu-fp32" and cpu.has_bf16()
+    detect, embed = (cpu.CpuNetwork(folder, bf16) for folder in folders)
+    return Models(detect, embed, "CPU", "bf16" if bf16 else "fp32")
+
+
+def cuda_models(detector_file: Path | None, embedder_file: Path | None) -> Models:
+    from tracer_core.vision.cuda import CudaNetwork
+    from tracer_core.vision.networks import DetectorNetwork, EmbedderNetwork
+
+    detect = CudaNetwork(DetectorNetwork(detector_file), CUDA_FRAMES)
+    return Models(detect, CudaNetwork(EmbedderNetwork(embedder_file), CUDA_CROPS), "GPU", "fp16")
+
+
+def _has_cuda() -> bool:
+    try:  # without NVIDIA's driver, spare the seconds that importing torch takes
+        ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
+    except OSError:
+        return False
+    import torch
+
+    return torch.cuda.is_available()
+
+
+def _converted(weights: Weights, on_progress: OnProgress) -> Path:
+    folder = cache_folder() / f"{weights.name}-{weights.sha256[:12]}-{RECIPE}"
+    if not folder.exists():
+        file = weights_file(weights, on_progress)
+        on_progress(Progress(f"Preparing the {weights.role} for this computer (once)"))
+        from tracer_core.vision import cpu, networks
+
+        square = np.zeros((embedder.CROP_PX, embedder.CROP_PX, 3), np.uint8)
+        network = networks.DetectorNetwork if weights is DETECTOR else networks.EmbedderNetwork
+        cpu.convert(network(file), square, folder, any_size=weights is DETECTOR)
+    return folder

@@ -1,0 +1,94 @@
+"""The two networks as torch modules that take raw pixels, so every runtime shares their steps."""
+
+from pathlib import Path
+
+import timm
+import torch
+from safetensors.torch import load_file
+from torch import Tensor, nn
+from transformers import DetrConfig, DetrForObjectDetection
+from transformers.utils import logging
+
+from tracer_core.model.detections import KINDS
+from tracer_core.vision.embedder import BANDS
+
+COCO_LABELS = {"car": 3, "truck": 8, "bus": 6, "motorcycle": 4}
+COCO_LABEL_COUNT = 91
+
+
+def load_detr(weights: Path | None) -> nn.Module:
+    """DETR as its library runs it; with no file, on the random weights it starts from."""
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    # Spelling out the backbone keeps the library from asking the hub what "resnet50" is.
+    backbone = {
+        "model_type": "timm_backbone",
+        "backbone": "resnet50",
+        "features_only": True,
+        "out_indices": [1, 2, 3, 4],
+    }
+    config = DetrConfig(backbone_config=backbone, num_labels=COCO_LABEL_COUNT)
+    if weights is None:
+        return DetrForObjectDetection(config).eval()  # type: ignore[no-any-return]
+    model: nn.Module = DetrForObjectDetection.from_pretrained(
+        None, config=config, state_dict=load_file(weights)
+    )
+    return model.eval()
+
+
+class Normalise(nn.Module):
+    """Batches of height × width × BGR bytes as the input that ImageNet networks expect."""
+
+    mean: Tensor
+    deviation: Tensor
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.register_buffer("mean", 255 * torch.tensor([0.485, 0.456, 0.406]).view(3, 1, 1))
+        self.register_buffer("deviation", 255 * torch.tensor([0.229, 0.224, 0.225]).view(3, 1, 1))
+
+    def forward(self, pixels: Tensor) -> Tensor:
+        rgb = pixels.to(self.mean.dtype).flip(3).permute(0, 3, 1, 2)
+        return (rgb - self.mean) / self.deviation
+
+
+class DetectorNetwork(nn.Module):
+    """Per proposal: centre x, centre y, width and height from 0 to 1, then a score per kind.
+
+    Scores of people and of every other class stay inside the network.
+    """
+
+    labels: Tensor
+
+    def __init__(self, weights: Path | None) -> None:
+        super().__init__()
+        self.normalise = Normalise()
+        self.detr = load_detr(weights)
+        self.register_buffer("labels", torch.tensor([COCO_LABELS[kind] for kind in KINDS]))
+
+    def forward(self, pixels: Tensor) -> Tensor:
+        found = self.detr(pixel_values=self.normalise(pixels))
+        scores = found.logits.float().softmax(-1).index_select(-1, self.labels)
+        return torch.cat([found.pred_boxes.float(), scores], -1)
+
+
+class EmbedderNetwork(nn.Module):
+    """MobileNetV3's last three stages, each averaged over horizontal bands of the crop."""
+
+    def __init__(self, weights: Path | None) -> None:
+        super().__init__()
+        self.normalise = Normalise()
+        classifier = timm.create_model("mobilenetv3_large_100", pretrained=False)
+        if weights is not None:
+            classifier.load_state_dict(load_file(weights))
+        self.stem = nn.Sequential(classifier.conv_stem, classifier.bn1)
+        blocks = classifier.blocks
+        self.stages = nn.ModuleList([blocks[:3], blocks[3:5], blocks[5:]])
+
+    def forward(self, pixels: Tensor) -> Tensor:
+        maps = self.stem(self.normalise(pixels))
+        pooled = []
+        for stage in self.stages:
+            maps = stage(maps)
+            pooled.append(nn.functional.adaptive_avg_pool2d(maps, (BANDS, 1)).flatten(1).float())
+        return torch.cat(pooled, 1)

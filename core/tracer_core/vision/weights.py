@@ -1,0 +1,96 @@
+"""Finding the pinned model files: in a folder the user names, on disk, or by one download."""
+
+import hashlib
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from tracer_core.model.errors import Cancelled, TracerError
+from tracer_core.model.progress import OnProgress, Progress, ignore_progress
+
+WEIGHTS_FILE = "model.safetensors"
+
+
+@dataclass(frozen=True)
+class Weights:
+    """One file of a Hugging Face repository. `role` names it to the user."""
+
+    role: str
+    repository: str
+    revision: str
+    sha256: str
+
+    @property
+    def name(self) -> str:
+        return self.repository.split("/")[1]
+
+
+DETECTOR = Weights(
+    "vehicle detector",
+    "facebook/detr-resnet-50",
+    "1d5f47bd3bdd2c4bbfa585418ffe6da5028b4c0b",
+    "830f5e2eeaada8c8c8281779dcc8ab12833972eb8514ed0a35be6c1d4420ad81",
+)
+EMBEDDER = Weights(
+    "appearance model",
+    "timm/mobilenetv3_large_100.ra_in1k",
+    "96f46a1c52932f27492dff66c72378eb99b443a7",
+    "f425af34cc1cead2b5d6211f789a1f30b94835dc32f9c0fcc5a916e4fd2dde85",
+)
+
+
+def weights_file(weights: Weights, on_progress: OnProgress = ignore_progress) -> Path:
+    """The file, checked against its hash. With TRACER_MODELS set, nothing is ever downloaded."""
+    if folder := os.environ.get("TRACER_MODELS"):
+        path = Path(folder, weights.name, WEIGHTS_FILE)
+        if not path.is_file():
+            raise TracerError(
+                f"The {weights.role} is not in the models folder: {path} is missing. Run "
+                "'tracer models copy FOLDER' on a computer with a network and bring that folder."
+            )
+    else:
+        path = _download(weights, on_progress)
+    with path.open("rb") as file:
+        if hashlib.file_digest(file, "sha256").hexdigest() != weights.sha256:
+            raise TracerError(
+                f"The {weights.role} at {path.resolve()} is damaged or is another model. "
+                "Delete that file and fetch it again."
+            )
+    return path
+
+
+def _download(weights: Weights, on_progress: OnProgress) -> Path:
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"  # read when the library is imported
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    from tqdm import tqdm
+
+    on_disk = try_to_load_from_cache(weights.repository, WEIGHTS_FILE, revision=weights.revision)
+    if isinstance(on_disk, str):
+        return Path(on_disk)
+    stage = f"Downloading the {weights.role} (once)"
+
+    class Reporter(tqdm):  # type: ignore[misc]
+        def display(self, *_: Any, **__: Any) -> None:
+            on_progress(Progress(stage, self.n / self.total if self.total else None))
+
+    on_progress(Progress(stage))
+    try:
+        return Path(
+            hf_hub_download(
+                weights.repository,
+                WEIGHTS_FILE,
+                revision=weights.revision,
+                token=False,
+                tqdm_class=Reporter,
+            )
+        )
+    except Cancelled:
+        raise
+    except Exception as error:  # the hub, its HTTP client and its transfer layer share no base
+        raise TracerError(
+            f"The {weights.role} ({weights.repository}) could not be downloaded from "
+            "huggingface.co. Tracer needs a network for this once. Check the connection and the "
+            "free disk space, or set TRACER_MODELS to a folder made with 'tracer models copy'. "
+            f"({type(error).__name__})"
+        ) from error
