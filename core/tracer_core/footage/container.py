@@ -1,0 +1,78 @@
+"""Opening a local video file, and nothing that it may point to."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import av
+from av.container import InputContainer
+from av.video.stream import VideoStream
+
+from tracer_core.footage.limits import MAX_SIDE_PX
+from tracer_core.model.errors import TracerError
+
+DAMAGE_ADVICE = "Export it from the recorder again, as MP4, MKV, AVI, MOV or TS."
+
+# FFmpeg picks a format by content, not by name. These hold their own pictures, whereas a playlist
+# or a concatenation script would have it open other files and addresses.
+_OPTIONS = {
+    "format_whitelist": "mov,matroska,avi,mpegts,asf,flv",
+    "protocol_whitelist": "file",
+}
+
+
+class UnreadableVideo(TracerError):
+    """`reason` leaves out the path, for lists that show it in a column of its own."""
+
+    def __init__(self, path: Path, reason: str) -> None:
+        super().__init__(path, reason)
+        self.path = path
+        self.reason = reason
+
+    def __str__(self) -> str:
+        return f"Cannot read the video {self.path}. {self.reason}"
+
+
+@contextmanager
+def explaining_failures(path: Path) -> Iterator[None]:
+    """Turn what FFmpeg and the system raise about a file into `UnreadableVideo`."""
+    try:
+        yield
+    except (FileNotFoundError, NotADirectoryError) as error:
+        reason = "It is missing. Connect its drive, or put the file back where it was."
+        raise UnreadableVideo(path, reason) from error
+    except PermissionError as error:
+        raise UnreadableVideo(path, "Access is denied. Ask for the right to read it.") from error
+    except (av.FFmpegError, OSError) as error:
+        reason = f"It is damaged, or not a kind of video that Tracer reads. {DAMAGE_ADVICE}"
+        raise UnreadableVideo(path, reason) from error
+
+
+def open_video(path: Path) -> tuple[InputContainer, VideoStream]:
+    """The file and its main picture stream. The caller closes the file."""
+    with explaining_failures(path):
+        # Without the prefix, FFmpeg takes what precedes a colon for a protocol.
+        container = av.open(
+            f"file:{path.absolute()}",
+            container_options=_OPTIONS,
+            options={"max_pixels": str(MAX_SIDE_PX**2)},
+            metadata_errors="replace",
+        )
+    try:
+        return container, _picture_stream(path, container)
+    except UnreadableVideo:
+        container.close()
+        raise
+
+
+def _picture_stream(path: Path, container: InputContainer) -> VideoStream:
+    stream = container.streams.best("video")
+    if not isinstance(stream, VideoStream) or not stream.codec_context or not stream.time_base:
+        raise UnreadableVideo(path, f"It holds no pictures that Tracer can read. {DAMAGE_ADVICE}")
+    if max(stream.width, stream.height) > MAX_SIDE_PX:
+        raise UnreadableVideo(
+            path,
+            f"Its frames are {stream.width}×{stream.height}, and the limit is {MAX_SIDE_PX} pixels "
+            "a side. Export it at a smaller size.",
+        )
+    return stream

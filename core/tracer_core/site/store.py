@@ -1,0 +1,148 @@
+"""A site's values, written to its file and read back."""
+
+import json
+import os
+import uuid
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import fields
+from functools import cached_property
+from pathlib import Path
+from typing import TypeVar
+
+from sqlite_utils import Database
+
+from tracer_core.model.errors import TracerError
+from tracer_core.model.network import Camera, Link, Road, SiteMap, Visit
+from tracer_core.model.recording import Clock, Recording
+from tracer_core.site.camera_ids import CameraIds
+from tracer_core.site.database import FILE_NAME, damaged, existing_database, new_database
+
+# These values are stored a row each, in columns named after their fields.
+_TABLES = {
+    Camera: "cameras",
+    Link: "links",
+    Clock: "clocks",
+    Recording: "recordings",
+    Visit: "visits",
+}
+Stored = TypeVar("Stored", Camera, Link, Clock, Recording, Visit)
+
+
+class Site:
+    """Holds no connection between calls, so any thread may use it."""
+
+    def __init__(
+        self,
+        folder: Path,
+        id_: str,
+        site_map: SiteMap,
+        recordings: tuple[Recording, ...],
+        clocks: dict[str, Clock],
+    ) -> None:
+        self.folder = folder
+        self.id = id_
+        self.map = site_map
+        self.recordings = recordings
+        self.clocks = clocks
+        self._file = folder / FILE_NAME
+        self._ids = CameraIds(site_map.cameras)
+
+    @classmethod
+    def open(cls, folder: Path) -> "Site":
+        folder = folder.absolute()
+        file = folder / FILE_NAME
+        if not os.path.isfile(file):  # noqa: PTH113 (Path.is_file raises where access is denied)
+            raise TracerError(
+                f"There is no site in {folder}. Choose the folder that holds {FILE_NAME}, "
+                "or create the site first."
+            )
+        with existing_database(file) as db, db.atomic():
+            try:
+                [(id_, name, timezone)] = db.execute("SELECT id, name, timezone FROM site")
+                roads = tuple(_select_roads(db))
+            except (ValueError, TypeError) as error:
+                raise damaged(file, error) from error
+            cameras, links = tuple(_select(db, Camera)), tuple(_select(db, Link))
+            oldest_first = sorted(_select(db, Clock), key=lambda clock: clock.version)
+            return cls(
+                folder,
+                id_,
+                SiteMap(name, timezone, cameras, links, roads),
+                tuple(_select(db, Recording)),
+                {clock.camera: clock for clock in oldest_first},
+            )
+
+    def camera(self, id: str) -> Camera:
+        return self._ids.camera(id)
+
+    def recording(self, id: int) -> Recording:
+        if id not in self._recordings_by_id:
+            raise TracerError(f"The site in {self.folder} has no recording number {id}.")
+        return self._recordings_by_id[id]
+
+    def recordings_of(self, camera: str) -> tuple[Recording, ...]:
+        """In order of their start."""
+        return self._recordings_by_camera.get(self.camera(camera).id, ())
+
+    def history(self) -> list[Visit]:
+        with existing_database(self._file) as db:
+            return list(_select(db, Visit))
+
+    def calibration(self, models: str) -> tuple[int, bytes] | None:
+        """The number and content of the newest calibration for these models."""
+        newest = "SELECT number, data FROM calibrations WHERE models = ? ORDER BY number DESC"
+        with existing_database(self._file) as db:
+            row = db.execute(newest, [models]).fetchone()
+        return None if row is None else (row[0], row[1])
+
+    def add_calibration(self, models: str, blob: bytes) -> int:
+        """Its number, which counts from 1 across all models."""
+        with existing_database(self._file) as db, db.atomic():
+            added = db.execute("INSERT INTO calibrations VALUES (NULL, ?, ?)", [models, blob])
+        assert added.lastrowid is not None
+        return added.lastrowid
+
+    @cached_property
+    def _recordings_by_id(self) -> dict[int, Recording]:
+        return {recording.id: recording for recording in self.recordings}
+
+    @cached_property
+    def _recordings_by_camera(self) -> dict[str, tuple[Recording, ...]]:
+        grouped = defaultdict(list)
+        for recording in sorted(self.recordings, key=lambda each: each.recorder_start_s):
+            grouped[recording.camera].append(recording)
+        return {camera: tuple(recordings) for camera, recordings in grouped.items()}
+
+
+def write_site(
+    file: Path, site_map: SiteMap, recordings: Iterable[Recording], history: Iterable[Visit]
+) -> None:
+    """Write a new site file, with a new id and clocks that no one has corrected."""
+    with new_database(file) as db, db.atomic():
+        db.table("site").insert(
+            {"id": str(uuid.uuid4()), "name": site_map.name, "timezone": site_map.timezone}
+        )
+        db.table("roads").insert_all(
+            {"points": json.dumps(road.points), "name": road.name} for road in site_map.roads
+        )
+        _insert(db, Camera, site_map.cameras)
+        _insert(db, Link, site_map.links)
+        _insert(db, Clock, (Clock(camera.id) for camera in site_map.cameras))
+        _insert(db, Recording, recordings)
+        _insert(db, Visit, history)
+
+
+def _insert(db: Database, kind: type[Stored], values: Iterable[Stored]) -> None:
+    db.table(_TABLES[kind]).insert_all(vars(value) for value in values)
+
+
+def _select(db: Database, kind: type[Stored]) -> Iterator[Stored]:
+    columns = ", ".join(field.name for field in fields(kind))
+    rows = db.execute(f"SELECT {columns} FROM {_TABLES[kind]} ORDER BY rowid")
+    return (kind(*row) for row in rows)
+
+
+def _select_roads(db: Database) -> Iterator[Road]:
+    for points, name in db.execute("SELECT points, name FROM roads ORDER BY rowid"):
+        yield Road(tuple((latitude, longitude) for latitude, longitude in json.loads(points)), name)
