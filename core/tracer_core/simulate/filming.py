@@ -1,0 +1,91 @@
+"""One camera's recordings, and the truth of what they show."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from datetime import UTC, datetime
+from itertools import islice
+from pathlib import Path
+
+import av
+import cv2
+import numpy as np
+
+from tracer_core.model.picture import Image
+from tracer_core.simulate.render.backdrop import render_backdrop
+from tracer_core.simulate.render.compositor import Compositor
+from tracer_core.simulate.render.sprites import Pose, SpritePainter
+from tracer_core.simulate.town import Town
+from tracer_core.simulate.traffic import FRAMES_PER_S
+from tracer_core.simulate.truth import TrueFrame, TrueVisit
+from tracer_core.simulate.viewpoints import HEIGHT, WIDTH, Viewpoint
+
+# The fastest preset, with deblocking put back: without it moving vehicles turn blocky.
+_X264 = {
+    "preset": "ultrafast",
+    "crf": "23",
+    "g": str(2 * FRAMES_PER_S),
+    "threads": "1",
+    "x264-params": "deblock=-1,-1:colormatrix=smpte170m",
+}
+_LEAST_VISIBLE = 0.005  # below this a vehicle is a pixel or two
+
+
+def film_camera(
+    town: Town, viewpoint: Viewpoint, footage: Path, on_frames: Callable[[int], None]
+) -> dict[str, TrueVisit]:
+    """Write the recordings into the camera's folder, and return its visits by vehicle id."""
+    cv2.setNumThreads(1)  # each core has a camera of its own
+    on_frames(0)
+    scenario, folder = town.scenario, footage / viewpoint.camera
+    folder.mkdir(parents=True)
+    seen: dict[str, list[TrueFrame]] = defaultdict(list)
+    frames = _frames(town, viewpoint, seen, on_frames)
+    for offset_s in range(0, scenario.length_s, scenario.recording_s):
+        start = datetime.fromtimestamp(scenario.start_s + offset_s, UTC)
+        path = folder / f"{viewpoint.camera}_{start:%Y%m%d_%H%M%S}.mp4"
+        _encode(islice(frames, scenario.recording_s * FRAMES_PER_S), path)
+    return {vehicle: _visit(viewpoint.camera, shown) for vehicle, shown in seen.items()}
+
+
+def _frames(
+    town: Town,
+    viewpoint: Viewpoint,
+    seen: dict[str, list[TrueFrame]],
+    on_frames: Callable[[int], None],
+) -> Iterator[Image]:
+    backdrop = render_backdrop(town.network, viewpoint, town.scenario.seed)
+    painter, compositor = SpritePainter(backdrop), Compositor(backdrop.picture, backdrop.eye)
+    for number, poses in enumerate(_poses_in_view(town, painter)):
+        sprites = [painter.paint(pose) for pose in poses]
+        time_s = town.scenario.start_s + number / FRAMES_PER_S
+        for sprite, visible in compositor.compose(sprites):
+            if visible >= _LEAST_VISIBLE:
+                seen[sprite.pose.vehicle.id].append(
+                    TrueFrame(time_s, sprite.box, round(visible, 3))
+                )
+        on_frames(1)
+        yield compositor.frame
+
+
+def _poses_in_view(town: Town, painter: SpritePainter) -> list[list[Pose]]:
+    frames: list[list[Pose]] = [[] for _ in range(town.scenario.length_s * FRAMES_PER_S)]
+    for drive in town.drives:
+        for row in np.flatnonzero(painter.may_show(drive.vehicle, drive.poses[:, :2])):
+            frames[drive.first_frame + row].append(Pose(drive.vehicle, *drive.poses[row].tolist()))
+    return frames
+
+
+def _encode(frames: Iterator[Image], path: Path) -> None:
+    with av.open(str(path), "w") as video:
+        stream = video.add_stream("libx264", rate=FRAMES_PER_S, options=_X264)
+        stream.width, stream.height, stream.pix_fmt = WIDTH, HEIGHT, "yuv420p"
+        for planes in frames:
+            # x264 copies the picture before it returns, so the buffer is free to be redrawn.
+            video.mux(stream.encode(av.VideoFrame.from_numpy_buffer(planes, format="yuv420p")))
+        video.mux(stream.encode())
+
+
+def _visit(camera: str, frames: list[TrueFrame]) -> TrueVisit:
+    """No trip passes a junction twice, so a gap in the frames is the vehicle being hidden."""
+    leave_s = round(frames[-1].time_s + 1 / FRAMES_PER_S, 3)
+    return TrueVisit(camera, frames[0].time_s, leave_s, tuple(frames))
