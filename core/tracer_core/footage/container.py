@@ -1,11 +1,12 @@
 """Opening a local video file, and nothing that it may point to."""
 
+import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 import av
-from av.container import InputContainer
+from av.container import Flags, InputContainer
 from av.video.stream import VideoStream
 
 from tracer_core.footage.limits import MAX_SIDE_PX
@@ -16,7 +17,7 @@ DAMAGE_ADVICE = "Export it from the recorder again, as MP4, MKV, AVI, MOV or TS.
 # FFmpeg picks a format by content, not by name. These hold their own pictures, whereas a playlist
 # or a concatenation script would have it open other files and addresses.
 _OPTIONS = {
-    "format_whitelist": "mov,matroska,avi,mpegts,asf,flv",
+    "format_whitelist": "mov,matroska,avi,mpegts,flv",
     "protocol_whitelist": "file",
 }
 
@@ -51,6 +52,8 @@ def explaining_failures(path: Path) -> Iterator[None]:
 def open_video(path: Path) -> tuple[InputContainer, VideoStream]:
     """The file and its main picture stream. The caller closes the file."""
     with explaining_failures(path):
+        if not stat.S_ISREG(path.stat().st_mode):
+            raise UnreadableVideo(path, "It is not an ordinary file. Put the video in its place.")
         # Without the prefix, FFmpeg takes what precedes a colon for a protocol.
         container = av.open(
             f"file:{path.absolute()}",
@@ -58,6 +61,8 @@ def open_video(path: Path) -> tuple[InputContainer, VideoStream]:
             options={"max_pixels": str(MAX_SIDE_PX**2)},
             metadata_errors="replace",
         )
+    # PyAV has FFmpeg invent the timestamps that a file lacks, and they come out a frame late.
+    container.flags &= ~Flags.gen_pts.value  # type: ignore[operator]  # its stub is wrong
     try:
         return container, _picture_stream(path, container)
     except UnreadableVideo:

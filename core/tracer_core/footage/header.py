@@ -14,7 +14,7 @@ from tracer_core.footage.container import (
     explaining_failures,
     open_video,
 )
-from tracer_core.footage.packets import index_onwards, packet_index
+from tracer_core.footage.packets import index_onwards, packet_index, stamped_packets
 from tracer_core.footage.pictures import upright_size
 from tracer_core.footage.reader import decode_packet
 
@@ -44,7 +44,7 @@ def _first_frame(
     path: Path, container: InputContainer, stream: VideoStream
 ) -> tuple[int, VideoFrame]:
     """Decoding one frame proves that the file plays, and only a frame tells its rotation."""
-    for packet in container.demux(stream):
+    for packet in stamped_packets(container, stream):
         for frame in decode_packet(packet):
             if frame.pts is not None:
                 return frame.pts, frame

@@ -7,6 +7,7 @@ from tracer_core.model.errors import TracerError
 from tracer_core.model.times import parse_time
 
 _START = re.compile(r"(?<!\d)(\d{8}_\d{6}Z?)$", re.IGNORECASE | re.ASCII)
+_START_AND_END = re.compile(r"\d{8}_\d{6}\D{1,4}\d{8}_\d{6}$")
 
 
 def start_in_name(path: Path, timezone: str) -> float:
@@ -16,6 +17,11 @@ def start_in_name(path: Path, timezone: str) -> float:
         raise TracerError(
             "Its name does not end in a start time. "
             f"Rename it like {path.stem}_20260504_090000{path.suffix}."
+        )
+    if _START_AND_END.search(path.stem):
+        raise TracerError(
+            "Its name ends in two times, and the second may be when it ends. "
+            "Rename it to end in its start time alone."
         )
     try:
         return parse_time(match[1], timezone)

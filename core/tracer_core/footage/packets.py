@@ -1,12 +1,16 @@
 """The timestamp of every frame in a video file, read from its packets without decoding."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from pathlib import Path
 
+import av
 import numpy as np
 from av.container import InputContainer
+from av.packet import Packet
 from av.video.stream import VideoStream
 from numpy.typing import NDArray
 
@@ -31,18 +35,22 @@ class Keyframe:
 
 @dataclass(frozen=True, eq=False)
 class PacketIndex:
-    """`pts` rises and has one entry a frame. The last frame stays on screen until `end_pts`."""
+    """`pts` rises and has one entry a frame. The last frame stays on screen until `end_pts`.
+
+    Unless the file `stamps_frames`, it does not say which packet holds which of those frames.
+    """
 
     time_base: Fraction
     pts: NDArray[np.int64]
     end_pts: int
     keyframes: tuple[Keyframe, ...]
-    stored_in_order: bool
+    stamps_frames: bool
 
     @cached_property
     def offsets_s(self) -> NDArray[np.float64]:
         """Each frame's time since the first frame."""
-        return (self.pts - self.pts[0]) * float(self.time_base)
+        ticks: NDArray[np.int64] = self.pts - self.pts[0]
+        return ticks.astype(np.float64) * float(self.time_base)
 
     @cached_property
     def is_keyframe(self) -> NDArray[np.bool_]:
@@ -70,34 +78,59 @@ def _index_of_version(path: Path, size: int, modified_ns: int) -> PacketIndex:
     return index
 
 
+def stamped_packets(
+    container: InputContainer, stream: VideoStream
+) -> Iterator["Packet[VideoStream]"]:
+    """Packets for a decoder, with the timestamps under which the index knows them."""
+    for packet in container.demux(stream):
+        packet.pts = _shown_at(packet)
+        yield packet
+
+
+def _shown_at(packet: "Packet[VideoStream]") -> int | None:
+    """AVI stores only when a packet is decoded, which then has to stand for when it is shown."""
+    return packet.dts if packet.pts is None else packet.pts
+
+
 def index_onwards(path: Path, container: InputContainer, stream: VideoStream) -> PacketIndex | None:
     """Index from the next keyframe to the end of the file. None if no frame is there."""
     keyframes: list[Keyframe] = []
     shown: list[int] = []
     last_pts = last_duration = 0
-    for packet in container.demux(stream):
-        if packet.pts is None or not packet.size or packet.is_corrupt:
-            continue
+    stamps_frames = True
+    for pts, packet in _whole_packets(container, stream):
+        stamps_frames &= packet.pts is not None
         if packet.is_keyframe:
-            if keyframes and packet.pts < keyframes[-1].pts:
+            if keyframes and pts < keyframes[-1].pts:
                 reason = "Its timestamps jump backward. Export each stretch as a file of its own."
                 raise UnreadableVideo(path, reason)
-            keyframes.append(Keyframe(packet.pts, packet.pts if packet.dts is None else packet.dts))
+            keyframes.append(Keyframe(pts, pts if packet.dts is None else packet.dts))
         # Frames ahead of the first keyframe depend on pictures that the file does not hold.
-        if keyframes and packet.pts >= keyframes[0].pts and not packet.is_discard:
-            if not shown or packet.pts > last_pts:
-                last_pts, last_duration = packet.pts, packet.duration or 0
-            shown.append(packet.pts)
+        if keyframes and pts >= keyframes[0].pts and not packet.is_discard:
+            if not shown or pts > last_pts:
+                last_pts, last_duration = pts, packet.duration or 0
+            shown.append(pts)
     if not shown:
         return None
     assert stream.time_base is not None
-    pts = np.unique(np.array(shown, dtype=np.int64))
-    # A packet's duration is missing in some files, and a single tick in others.
-    usual_duration = int(np.median(np.diff(pts))) if len(pts) > 1 else 1
+    # The last packet's duration is missing in some files, and a single tick in others.
+    if last_duration <= 1 and stream.guessed_rate:
+        last_duration = round(1 / (stream.guessed_rate * stream.time_base))
     return PacketIndex(
         time_base=stream.time_base,
-        pts=pts,
-        end_pts=last_pts + (last_duration if last_duration > 1 else usual_duration),
+        pts=np.unique(np.array(shown, dtype=np.int64)),
+        end_pts=last_pts + max(last_duration, 1),
         keyframes=tuple(keyframes),
-        stored_in_order=shown == pts.tolist(),
+        stamps_frames=stamps_frames,
     )
+
+
+def _whole_packets(
+    container: InputContainer, stream: VideoStream
+) -> Iterator[tuple[int, "Packet[VideoStream]"]]:
+    """With their timestamps, up to where the file ends or stops making sense."""
+    with suppress(av.InvalidDataError):
+        for packet in container.demux(stream):
+            pts = _shown_at(packet)
+            if pts is not None and packet.size and not packet.is_corrupt:
+                yield pts, packet

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections import OrderedDict
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import chain
+from itertools import chain, dropwhile
 from pathlib import Path
 
 import av
@@ -19,7 +19,7 @@ from tracer_core.footage.container import (
     explaining_failures,
     open_video,
 )
-from tracer_core.footage.packets import Keyframe, packet_index
+from tracer_core.footage.packets import Keyframe, packet_index, stamped_packets
 from tracer_core.footage.pictures import upright_picture
 from tracer_core.model.picture import Image
 
@@ -66,8 +66,7 @@ class VideoReader:
         if number == len(self._index.pts) or self._index.pts[number] != pts:
             reason = "It has changed since it was imported. Put the original file back."
             raise UnreadableVideo(self._path, reason)
-        keyframes = self._index.keyframes
-        keyframe = keyframes[bisect_right(keyframes, pts, key=lambda each: each.pts) - 1]
+        keyframe = self._keyframe_for(pts)
         last_pts, self._last_pts = self._last_pts, None
         if last_pts is None or not self._pts_before(keyframe) <= last_pts < pts:
             self.release_frames()
@@ -82,6 +81,10 @@ class VideoReader:
         offset_s = self._index.offsets_s[number]
         raise UnreadableVideo(self._path, f"It is damaged at {offset_s:.1f} s. {DAMAGE_ADVICE}")
 
+    def _keyframe_for(self, pts: int) -> Keyframe:
+        keyframes = self._index.keyframes
+        return keyframes[max(bisect_right(keyframes, pts, key=lambda each: each.pts) - 1, 0)]
+
     def _pts_before(self, keyframe: Keyframe) -> int:
         """From this frame on, carrying on decoding is no slower than seeking to the keyframe."""
         number = int(np.searchsorted(self._index.pts, keyframe.pts))
@@ -94,14 +97,22 @@ class VideoReader:
             self._kept.popitem(last=False)
 
     def _frames_from(self, keyframe: Keyframe) -> Iterator[tuple[int, VideoFrame]]:
-        packets = self._packets_from(keyframe)
-        frames = (frame for packet in packets for frame in decode_packet(packet))
-        if self._index.stored_in_order and self._stream.codec_context.has_b_frames:
-            # AVI stamps H.264 frames in the order stored, not the order shown. The decoder puts
-            # them right, so the nth frame out takes the nth timestamp.
-            first = np.searchsorted(self._index.pts, keyframe.pts)
-            return zip(map(int, self._index.pts[first:]), frames, strict=False)
+        if not self._index.stamps_frames and self._stream.codec_context.has_b_frames:
+            return self._counted_frames_from(keyframe)
+        frames = chain.from_iterable(map(decode_packet, self._packets_from(keyframe)))
         return ((frame.pts, frame) for frame in frames if frame.pts is not None)
+
+    def _counted_frames_from(self, keyframe: Keyframe) -> Iterator[tuple[int, VideoFrame]]:
+        """The decoder puts frames in order, so the nth frame out takes the nth timestamp.
+
+        No frame may go missing from that count. So decoding starts a keyframe early, for frames
+        that refer back past this one, and a damaged packet ends it.
+        """
+        packets = self._packets_from(self._keyframe_for(keyframe.pts - 1))
+        frames = (frame for packet in packets for frame in packet.decode())
+        onwards = dropwhile(lambda frame: frame.pts is None or frame.pts < keyframe.pts, frames)
+        first = np.searchsorted(self._index.pts, keyframe.pts)
+        return zip(map(int, self._index.pts[first:]), onwards, strict=False)
 
     def _packets_from(self, keyframe: Keyframe) -> Iterator["Packet[VideoStream]"]:
         """Formats seek by either timestamp and some land late, so check where each try lands."""
@@ -116,7 +127,7 @@ class VideoReader:
         return self._skip_to(keyframe) or iter(())
 
     def _skip_to(self, keyframe: Keyframe) -> Iterator["Packet[VideoStream]"] | None:
-        packets = self._container.demux(self._stream)
+        packets = stamped_packets(self._container, self._stream)
         for packet in packets:
             if packet.is_keyframe and packet.pts == keyframe.pts:
                 return chain([packet], packets)

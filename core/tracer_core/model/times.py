@@ -17,7 +17,7 @@ SAME_INSTANT_S = 5e-6
 _YEARS = range(1970, 2200)
 _LONGEST_TEXT = 80
 _EXAMPLE = "Write it like 2026-05-04 09:01:23, or 2026-05-04T09:01:23.400+02:00."
-_TIME_OF_DAY = re.compile(r"(?<![+\d])\d{1,2}:\d\d|^\d{8}[T_ ]\d{6}|\d ?[AP]M\b")
+_TIME_OF_DAY = re.compile(r"(?<![-+\d])\d{1,2}:\d\d|^\d{8}[T_ ]\d{6}|\d ?[AP]M\b")
 _YEAR_FIRST = re.compile(r"(?<![\d:.,+])\d{4}[-/. ]+\d{1,2}[-/. ]+\d{1,2}(?![\d:])")
 # dateutil reads "UTC+2" as POSIX does, two hours behind UTC. People mean ahead.
 _UTC_BEFORE_OFFSET = re.compile(r"(UTC|GMT) ?(?=[+-]\d)")
@@ -81,6 +81,7 @@ def clock_time(time_s: float, timezone: str, tenths: bool = False) -> str:
 def _read(text: str) -> tuple[datetime, str | None]:
     """The date and time as written, and the abbreviation of a zone if one stands for an offset."""
     plain = " ".join(unicodedata.normalize("NFKC", text).replace("−", "-").upper().split())
+    plain = re.sub(r"([AP])\. ?M\.", r"\1M", plain)
     if len(plain) > _LONGEST_TEXT or not _TIME_OF_DAY.search(plain):
         raise TracerError(f"'{text[:_LONGEST_TEXT]}' is not a date with a time of day. {_EXAMPLE}")
     try:

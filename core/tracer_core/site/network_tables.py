@@ -35,7 +35,8 @@ def read_cameras(path: Path) -> tuple[Camera, ...]:
         first_line = lines.setdefault(id_key(id_), row.line)
         if first_line != row.line:
             raise row.error(f"camera '{id_}' is also on line {first_line}. Give each its own id.")
-        cameras.append(Camera(id_, row.text(_NAME) or id_, *_position(row), _heading_deg(row)))
+        latitude, longitude = _position(row)
+        cameras.append(Camera(id_, row.text(_NAME) or id_, latitude, longitude, _heading_deg(row)))
     if not cameras:
         raise TracerError(f"{path} lists no cameras. Add a line for each under the header.")
     return tuple(cameras)

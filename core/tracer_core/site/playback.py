@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from tracer_core.footage.container import UnreadableVideo
 from tracer_core.footage.packets import PacketIndex, packet_index
 from tracer_core.footage.reader import VideoReader
 from tracer_core.model.errors import TracerError
@@ -21,6 +22,8 @@ from tracer_core.site.store import Site
 _OPEN_FILES = 8
 _FILES_KEEPING_FRAMES = 4
 _SPANS_LISTED = 3
+# How long a last frame lasts is an estimate, so an intact file may seem this much too short.
+_LENGTH_TOLERANCE_S = 0.5
 
 
 class Playback:
@@ -51,7 +54,12 @@ class Playback:
     def locate(self, camera: str, time_s: float) -> Moment | None:
         """The frame on screen at that time, or None where there is no footage."""
         stretch = self._reel(camera).at(time_s)
-        return None if stretch is None else _moment(stretch, _frame_at(stretch, time_s))
+        if stretch is None:
+            return None
+        if time_s > stretch.span.start_s + _index(stretch).duration_s + _LENGTH_TOLERANCE_S:
+            reason = "It is damaged, or has changed since it was imported: it ends too early."
+            raise UnreadableVideo(Path(stretch.recording.path), f"{reason} Put the original back.")
+        return _moment(stretch, _frame_at(stretch, time_s))
 
     def require(self, camera: str, time_s: float) -> Moment:
         if moment := self.locate(camera, time_s):

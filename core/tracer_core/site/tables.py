@@ -88,29 +88,41 @@ def read_table(path: Path, columns: Sequence[Column], max_rows: int) -> Iterator
     text = read_text(path)
     header = _find_header(path, text, columns)
     count = 0
-    for line, cells in _records(path, text, header.delimiter):
+    # The added empty line is the last record, unless an open quote swallows it.
+    for line, cells in _records(path, text + "\n\n", header.delimiter):
         if line <= header.line or not any(cells) or tuple(cells) == header.headings:
             continue
-        found = {column: cells[at] for column, at in header.positions.items() if at < len(cells)}
-        row = Row(path, line, header.delimiter, found)
-        if any(cells[len(header.headings) :]):
-            raise row.error(
-                f"'{header.delimiter.join(cells)}' has more values than the header has columns. "
-                f"Put quotes around a value that contains '{header.delimiter}'."
-            )
         count += 1
         if count > max_rows:
             raise TracerError(f"{path} has over {max_rows:,} rows, the limit. Use part of it.")
-        yield row
+        yield _row(path, line, cells, header)
+    if cells:
+        raise TracerError(f"{path}, line {line}: a quote is never closed. Close or delete it.")
+
+
+def _row(path: Path, line: int, cells: Sequence[str], header: _Header) -> Row:
+    found = {column: cells[at] for column, at in header.positions.items() if at < len(cells)}
+    row = Row(path, line, header.delimiter, found)
+    if any(cells[len(header.headings) :]):
+        raise row.error(
+            f"'{header.delimiter.join(cells)}' has more values than the header has columns. "
+            f"Put quotes around a value that contains '{header.delimiter}'."
+        )
+    if len(cells) == 1 < len(header.headings):
+        raise row.error(
+            f"'{cells[0]}' stands alone, but the header has {len(header.headings)} columns. "
+            f"Delete the line if it is a note, or separate its values with '{header.delimiter}'."
+        )
+    return row
 
 
 def _records(path: Path, text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    """Each record with the line on which it starts."""
+    """Each record with the line on which it starts. Any gap within a cell becomes one space."""
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
     line = 1
     try:
         for cells in reader:
-            yield line, [cell.strip() for cell in cells]
+            yield line, [" ".join(cell.replace("\0", "").split()) for cell in cells]
             line = reader.line_num + 1
     except csv.Error as error:
         raise TracerError(

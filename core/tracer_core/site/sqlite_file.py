@@ -1,0 +1,70 @@
+"""A kind of SQLite file that Tracer owns: recognised by its id, versioned and migrated."""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import quote
+
+from sqlite_utils import Database, Migrations
+
+from tracer_core.model.errors import TracerError
+
+_LOCK_WAIT_S = 30.0
+
+
+@dataclass(frozen=True)
+class FileKind:
+    """Each migration stamps the next `user_version`; the last stamps `version`."""
+
+    noun: str
+    magic: bytes
+    version: int
+    migrations: Migrations
+
+    @contextmanager
+    def new(self, file: Path) -> Iterator[Database]:
+        with self._connect(file, "rwc") as db:
+            db.execute(f"PRAGMA application_id = {int.from_bytes(self.magic)}")
+            self.migrations.apply(db)
+            yield db
+
+    @contextmanager
+    def existing(self, file: Path) -> Iterator[Database]:
+        """Brings an older format up to date. Never creates the file."""
+        with self._connect(file, "rw") as db:
+            if db.execute("PRAGMA application_id").fetchone()[0] != int.from_bytes(self.magic):
+                raise TracerError(f"{file} is not a Tracer {self.noun}. Choose another.")
+            version = db.execute("PRAGMA user_version").fetchone()[0]
+            if version > self.version:
+                raise TracerError(
+                    f"{file} was made by a newer Tracer (format {version}; this one reads up to "
+                    f"{self.version}). Update Tracer to open it."
+                )
+            if version < self.version:
+                self.migrations.apply(db)
+            yield db
+
+    def damaged(self, file: Path, error: Exception) -> TracerError:
+        return TracerError(
+            f"{file} is damaged or is not a Tracer {self.noun} ({error}). Restore a copy of it."
+        )
+
+    @contextmanager
+    def _connect(self, file: Path, mode: str) -> Iterator[Database]:
+        # Path.as_uri() would turn a network share into a host name, which SQLite refuses.
+        uri = f"file:{quote(os.fsencode(file), safe='')}?mode={mode}"
+        try:
+            with closing(sqlite3.connect(uri, uri=True, timeout=_LOCK_WAIT_S)) as connection:
+                yield Database(connection, execute_plugins=False)
+        except sqlite3.DatabaseError as error:
+            code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF
+            if code in (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+                raise self.damaged(file, error) from error
+            raise TracerError(
+                f"Cannot use the {self.noun} file {file}: {error}. Check that its drive is "
+                "connected and has room, that you may write to it, and that no other program "
+                "holds it."
+            ) from error

@@ -1,0 +1,119 @@
+from contextlib import suppress
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tracer_core.model.errors import TracerError
+from tracer_core.model.network import Camera, SiteMap
+from tracer_core.model.picture import Box
+from tracer_core.site.camera_ids import CameraIds
+from tracer_core.site.network_tables import read_cameras, read_history, read_links
+from tracer_core.site.queries import QueryRow, read_queries
+
+NINE_S = 1_777_885_200  # date -u -d "2026-05-04 09:00" +%s
+CAMERAS = (Camera("sé", "São João", 41.149, -8.611, 90), Camera("007", "007"))
+SITE_MAP = SiteMap("Porto", "Europe/Lisbon", CAMERAS, ())
+HEADER = "id,name,latitude,longitude,heading\n"
+QUERIES = "query;camera;time;x1;y1;x2;y2\n"
+
+
+@pytest.fixture(scope="module")
+def table(tmp_path_factory):
+    path = tmp_path_factory.mktemp("tables") / "table.csv"
+
+    def write(text, encoding="utf-8"):
+        path.write_bytes(text.encode(encoding))
+        return path
+
+    return write
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        HEADER + "sé,São João,41.149,-8.611,90\n007,,,,",
+        "\ufeffsep=;\r\nID;Name;LAT;Lng;Bearing\r\nsé;São João;41,149;-8,611;90\r\n007;;;;\r\n",
+        "Longitude (°)\tCamera ID\tLat\tLabel\tHeading\r−8.611°\tsé\t41.149\tSão João\tE\r\t007\r",
+        f"Camera\nMay, 2026,,\n\n{HEADER},,,,\nsé,São João,41.149,-8.611,-270\n007,\n\n",
+        HEADER + ' sé , "São\u00a0João" , "41,149", -8.611 ,9e1,,\n' + HEADER + "007,,n/a,n/a,-\n",
+    ],
+    ids=["clean", "European Excel", "tabs and synonyms", "titles and gaps", "padded and pasted"],
+)
+def test_a_camera_list_reads_the_same_however_it_was_saved(table, text):
+    assert read_cameras(table(text)) == CAMERAS
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "no column called 'id'"),
+        ("name,lat,lon\na,1,2", "no column called 'id'"),
+        ("id,lat,lat,lon\na,1,2,3", "line 1: two columns are called 'lat'"),
+        (HEADER, "lists no cameras"),
+        (HEADER + "a,,,,\n\nA,,,,", "line 4: camera 'A' is also on line 2"),
+        (HEADER + "a,,41.1,,", "line 2: .* only one of latitude and longitude"),
+        (HEADER + "a,,106.7,10.7,", "line 2: latitude '106.7' must be between -90 and 90"),
+        (HEADER + "a,,inf,1,", "line 2: latitude 'inf' is not a number"),
+        (HEADER + "a,,41,149,-8,611,90", "line 2: .* more values than the header"),
+        (HEADER + ",Bridge,1,2,", "line 2: 'id' is empty"),
+        (HEADER + "a,,,,\nExported on Monday", "line 3: 'Exported on Monday' stands alone"),
+        (HEADER + 'a,"Bridge,1,2,\nb,,1,2,\n', "line 2: a quote is never closed"),
+        pytest.param("id\n" + "\n".join(map(str, range(5001))), "over 5,000 rows", id="too many"),
+    ],
+)
+def test_a_faulty_camera_list_names_the_place_and_the_cause(table, text, message):
+    with pytest.raises(TracerError, match=rf"table\.csv.*{message}"):
+        read_cameras(table(text))
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_other_encodings_are_refused_with_the_fix(table, encoding):
+    with pytest.raises(TracerError, match="CSV UTF-8"):
+        read_cameras(table("id\nsé", encoding))
+
+
+def test_a_huge_file_is_refused_unread(tmp_path):
+    with (tmp_path / "huge.csv").open("wb") as file:
+        file.truncate(101 * 10**6)
+    with pytest.raises(TracerError, match="limit of 100 MB"):
+        read_cameras(tmp_path / "huge.csv")
+
+
+def test_a_link_to_an_unknown_camera_lists_the_known_ones(table):
+    with pytest.raises(TracerError, match=r"line 2: There is no camera '7'.*sé, 007"):
+        read_links(table("from,to\nsé,7"), CameraIds(CAMERAS))
+
+
+def test_a_visit_cannot_end_before_it_begins(table):
+    path = table("vehicle,camera,enter,leave\nv,007,2026-05-04 09:01,2026-05-04 09:00")
+    with pytest.raises(TracerError, match=r"line 2: leave .* is before enter"):
+        list(read_history(path, CameraIds(CAMERAS), "UTC"))
+
+
+def test_queries_take_the_sites_zone_and_its_spelling_of_a_camera(table):
+    path = table(QUERIES + "van;SE\u0301;4 May 2026 10:00:00,5;10,5;120.125;1 200;1.080,5")
+    box = Box(10.5, 120.125, 1200, 1080.5)
+    assert read_queries(path, SITE_MAP) == [QueryRow("van", "sé", NINE_S + 0.5, box)]
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        ("van;007;04/05/2026 10:00;1;1;9;9", "could be 2026-04-05 or 2026-05-04"),
+        ("van;007;2026-05-04 10:00;1;1;1.200;9", r"x2 '1\.200' could be 1\.2 or 1200"),
+        ("van;007;2026-05-04 10:00;50;50;20;20", "box 50, 50, 20, 20 is empty"),
+    ],
+)
+def test_an_unclear_query_is_never_guessed(table, row, message):
+    with pytest.raises(TracerError, match=rf"table\.csv, line 2: .*{message}"):
+        read_queries(table(QUERIES + row), SITE_MAP)
+
+
+@settings(max_examples=150, deadline=None, database=None)
+@given(st.integers(0, 6), st.text('0123456789:-+.,/ "TZeMay\n²٣', max_size=25) | st.text())
+def test_any_cell_is_read_or_explained(table, column, cell):
+    cells = ["van", "007", "2026-05-04 10:00", "1", "1", "9", "9"]
+    cells[column] += cell
+    with suppress(TracerError):
+        read_queries(table(QUERIES + ";".join(cells)), SITE_MAP)
