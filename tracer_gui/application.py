@@ -1,0 +1,63 @@
+"""Setting up Qt for the process and running the window."""
+
+import gc
+import os
+import signal
+import sys
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+
+from tracer_gui.look import theme
+from tracer_gui.look.plain_text import show_message
+from tracer_gui.session.background import explain
+from tracer_gui.window import MainWindow
+
+
+def forget_opencv_qt_paths() -> None:
+    """OpenCV's Linux wheel points Qt at its own plug-ins, which PySide6 cannot load."""
+    for name in ("QT_QPA_PLATFORM_PLUGIN_PATH", "QT_QPA_FONTDIR"):
+        if "cv2" in Path(os.environ.get(name, "")).parts:
+            del os.environ[name]
+
+
+def run(case_path: Path | None, demo: bool) -> int:
+    forget_opencv_qt_paths()
+    app = QApplication(sys.argv[:1])
+    app.setApplicationName("Tracer")
+    app.setWindowIcon(theme.app_icon())
+    theme.follow_system(app)
+    _collect_garbage_on_this_thread(app)
+
+    window = MainWindow()
+    sys.excepthook = lambda _kind, error, _trace: show_message(
+        window, "Something went wrong", explain(error)
+    )
+    for request in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(request, lambda *_: QTimer.singleShot(0, window.close))
+    if demo:
+        window.open_demo()
+    elif case_path:
+        window.open_case(case_path)
+    window.show_fitted()
+    return app.exec()
+
+
+def _collect_garbage_on_this_thread(app: QApplication) -> None:
+    """Python collects cycles on whichever thread is running, and Qt objects must die on this one.
+
+    The timer also gives Python its turn to handle Ctrl+C while Qt is idle.
+    """
+
+    def collect() -> None:
+        counts, thresholds = gc.get_count(), gc.get_threshold()
+        due = [age for age in range(3) if thresholds[age] and counts[age] > thresholds[age]]
+        if due:
+            gc.collect(max(due))
+
+    gc.freeze()  # imported modules never die, and scanning them would stall the window
+    gc.disable()
+    timer = QTimer(app)
+    timer.timeout.connect(collect)
+    timer.start(500)

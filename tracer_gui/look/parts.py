@@ -1,0 +1,117 @@
+"""Panels, commands and buttons, made the same way everywhere."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import (
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QProgressBar,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from tracer_core.model.progress import Progress
+from tracer_gui.look import theme
+from tracer_gui.look.plain_text import label
+
+
+def command(
+    owner: QWidget, text: str, keys: str, act: Callable[[], object], icon: str = ""
+) -> QAction:
+    """Something the analyst can do. Its `keys`, space-separated, work while `owner` is shown."""
+    action = QAction(text, owner)
+    action.setShortcuts([QKeySequence(key) for key in keys.split()])
+    action.setToolTip(f"{text} ({key_name(action)})")
+    action.triggered.connect(lambda: act())
+    if icon:
+        theme.set_icon(action, icon)
+    owner.addAction(action)
+    return action
+
+
+def key_name(action: QAction) -> str:
+    return action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+
+
+def button(action: QAction, caption: str = "") -> QToolButton:
+    made = QToolButton()
+    made.setDefaultAction(action)
+    made.setIconSize(QSize(18, 18))
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    made.setAccessibleName(action.text())
+    if caption:
+        action.setIconText(caption)
+        made.setProperty("role", "labelled")
+        made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    return made
+
+
+def drop_down(name: str, keys: str, on_choice: Callable[[int], object]) -> QComboBox:
+    """Long entries do not widen it. `keys` are those of the commands that do the same."""
+    made = QComboBox()
+    made.setAccessibleName(name)
+    made.setToolTip(f"{name} ({keys})")
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    made.setMinimumContentsLength(3)
+    made.activated.connect(on_choice)
+    return made
+
+
+def centred(screen: QWidget, width: int) -> QVBoxLayout:
+    """A column a little above the middle of an otherwise empty screen."""
+    content = QWidget()
+    content.setFixedWidth(width)
+    outer = QVBoxLayout(screen)
+    outer.addStretch(2)
+    outer.addWidget(content, 0, Qt.AlignmentFlag.AlignHCenter)
+    outer.addStretch(3)
+    return QVBoxLayout(content)
+
+
+class ProgressLine(QProgressBar):
+    _STEPS = 1000
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setTextVisible(False)
+
+    def show_progress(self, progress: Progress) -> None:
+        self.setRange(0, 0 if progress.share is None else self._STEPS)
+        self.setValue(round((progress.share or 0) * self._STEPS))
+
+
+class Panel(QFrame):
+    """A titled box. Controls go in `header`, after the title, and the content in `body`."""
+
+    def __init__(self, title: str) -> None:
+        super().__init__()
+        self.setProperty("role", "panel")
+        self.setAccessibleName(title)
+        self.title = label(title, "heading")
+        self.header = QHBoxLayout()
+        self.header.setSpacing(2)
+        self.header.addWidget(self.title)
+        self.header.addSpacing(10)
+        self.body = QVBoxLayout(self)
+        self.body.setContentsMargins(10, 4, 10, 6)
+        self.body.setSpacing(3)
+        self.body.addLayout(self.header)
+
+    def add_zoom_buttons(
+        self, subject: str, modifier: str, zoom_by: Callable[[float], None]
+    ) -> None:
+        """`zoom_by` gets a factor, and for "show all" one that is small enough to undo any zoom."""
+        for text, keys, factor, icon in (
+            (f"Zoom the {subject} out", "-", 1 / 1.5, "magnify-minus-outline"),
+            (f"Zoom the {subject} in", "+ =", 1.5, "magnify-plus-outline"),
+            (f"Show the whole {subject}", "0", 1e-9, "fit-to-screen-outline"),
+        ):
+            keys = " ".join(modifier + key for key in keys.split())
+            action = command(self, text, keys, partial(zoom_by, factor), icon)
+            self.header.addWidget(button(action))

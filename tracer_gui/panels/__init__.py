@@ -1,0 +1,1 @@
+"""The panels around the video: map, search, timeline and hits."""

@@ -1,0 +1,95 @@
+"""The map panel: zoom, pan, and click a camera to watch it."""
+
+import math
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QApplication, QWidget
+
+from tracer_gui.look.drawing import SMOOTH, wheel_zoom
+from tracer_gui.look.parts import Panel
+from tracer_gui.look.plain_text import tooltip
+from tracer_gui.panels.map_drawing import MapDrawing
+from tracer_gui.session.session import Session
+from tracer_gui.state.viewport import Point, Viewport
+
+_REACH_PX = 16
+_MARGIN_PX = 40
+_MAX_ZOOM = 200.0
+
+
+class CameraMap(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.view = Viewport(session.layout.bounds, _MAX_ZOOM, _MARGIN_PX)
+        self._session = session
+        self._camera = ""
+        self._pressed_at = self._dragged_to = QPointF()
+        self.setMouseTracking(True)
+        self.setMinimumSize(180, 140)
+        self.setAccessibleName("Camera map")
+        session.searches.changed.listen(self.update)
+        session.player.changed.listen(self._on_player)
+
+    def position_of(self, camera: str) -> Point:
+        return self.view.to_widget(*self._session.layout.cameras[camera])
+
+    def zoom_by(self, factor: float, anchor: Point | None = None) -> None:
+        self.view.zoom_by(factor, anchor or self.position_of(self._session.player.camera))
+        self.update()
+
+    def _on_player(self) -> None:
+        """The clock ticks many times a second, and the map shows nothing of it."""
+        if self._camera == self._session.player.camera:
+            return
+        self._camera = self._session.player.camera
+        x, y = self.position_of(self._camera)
+        if not QRectF(self.rect()).contains(x, y):
+            self.view.pan(self.width() / 2 - x, self.height() / 2 - y)
+        self.update()
+
+    def _camera_at(self, point: QPointF) -> str | None:
+        distance_px, camera = min(
+            (math.dist(self.position_of(camera), (point.x(), point.y())), camera)
+            for camera in self._session.layout.cameras
+        )
+        return camera if distance_px <= _REACH_PX else None
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.view.resize(self.width(), self.height())
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.zoom_by(wheel_zoom(event), (event.position().x(), event.position().y()))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._pressed_at = self._dragged_to = event.position()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if event.buttons():
+            moved, self._dragged_to = event.position() - self._dragged_to, event.position()
+            self.view.pan(moved.x(), moved.y())
+            self.update()
+            return
+        camera = self._camera_at(event.position())
+        self.setCursor(Qt.CursorShape.PointingHandCursor if camera else Qt.CursorShape.ArrowCursor)
+        self.setToolTip(tooltip(self._session.words.camera(camera)) if camera else "")
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        moved_px = (event.position() - self._pressed_at).manhattanLength()
+        camera = self._camera_at(event.position())
+        if camera and moved_px < QApplication.startDragDistance():
+            self._session.player.go_to(camera)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHints(SMOOTH)
+            MapDrawing(painter, self._session, self.view, QRectF(self.rect())).draw()
+
+
+class MapPanel(Panel):
+    def __init__(self, session: Session) -> None:
+        super().__init__("Map")
+        self.map = CameraMap(session)
+        self.header.addStretch()
+        self.add_zoom_buttons("map", "Alt+", self.map.zoom_by)
+        self.body.addWidget(self.map, 1)

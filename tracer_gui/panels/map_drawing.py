@@ -1,0 +1,185 @@
+"""Painting the map: roads, links, cameras tinted by belief, and the trajectory."""
+
+import math
+from collections import defaultdict
+from itertools import pairwise
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPolygonF
+
+from tracer_core.model.network import Camera
+from tracer_core.model.picture import Box
+from tracer_gui.look import drawing
+from tracer_gui.look.drawing import CENTRE, draw_badge, draw_plate, draw_text, pen, rect_of, sized
+from tracer_gui.look.theme import colours, translucent
+from tracer_gui.session.session import Session
+from tracer_gui.state import wording
+from tracer_gui.state.map_layout import Label, place_labels, round_distance_m
+from tracer_gui.state.viewport import Viewport
+
+_MARKER_PX = 6.0
+_BADGE_PX = 20.0
+_CONE_PX = 22.0
+_ROAD_WIDTH_M = 12.0
+_LONGEST_NAME_PX = 130
+_LEAST_TINTED = 0.01
+
+
+class MapDrawing:
+    """One painting of the map, as the session stands."""
+
+    def __init__(self, painter: QPainter, session: Session, view: Viewport, area: QRectF) -> None:
+        self._painter, self._session, self._view, self._area = painter, session, view, area
+        self._colours = colours()
+        self._site = session.investigation.map
+        self._at = {
+            camera: QPointF(*view.to_widget(*point))
+            for camera, point in session.layout.cameras.items()
+        }
+        self._visible = [each for each in self._site.cameras if area.contains(self._at[each.id])]
+        round_ = session.searches.round
+        self._belief = {
+            each.camera: each.probability
+            for each in (round_.belief.cameras if round_ else ())
+            if each.probability >= _LEAST_TINTED
+        }
+        numbers = defaultdict(list)
+        for waypoint in session.searches.waypoints:
+            numbers[waypoint.moment.camera].append(waypoint.badge)
+        self._badges = {camera: ", ".join(each) for camera, each in numbers.items()}
+
+    def draw(self) -> None:
+        self._draw_roads()
+        self._draw_links()
+        for camera in self._visible:
+            self._draw_surround(camera)
+        self._draw_legs()
+        for camera in self._visible:
+            self._draw_marker(camera.id)
+        self._draw_names(taken=[self._draw_scale()])
+
+    def _draw_roads(self) -> None:
+        scale, (left, top) = self._view.scale, self._view.to_widget(0, 0)
+        self._painter.setPen(pen(self._colours.road, min(max(_ROAD_WIDTH_M * scale, 2), 22)))
+        for road in self._session.layout.roads:
+            points = (road * scale + (left, top)).tolist()
+            self._painter.drawPolyline([QPointF(x, y) for x, y in points])
+
+    def _draw_links(self) -> None:
+        """Over roads, all links at once are a tangle, so only the active camera's show."""
+        active, has_roads = self._session.player.camera, bool(self._session.layout.roads)
+        pairs = {
+            frozenset((link.source, link.target))
+            for link in self._site.links
+            if link.source != link.target
+        }
+        for pair in pairs:
+            if active in pair or not has_roads:
+                faint = translucent(self._colours.faint, 1.0 if active in pair else 0.55)
+                self._painter.setPen(pen(faint, 1, dashed=has_roads))
+                self._painter.drawLine(*(self._at[camera] for camera in sorted(pair)))
+
+    def _draw_surround(self, camera: Camera) -> None:
+        painter, at = self._painter, self._at[camera.id]
+        painter.setPen(Qt.PenStyle.NoPen)
+        if strength := math.sqrt(self._belief.get(camera.id, 0.0)):
+            painter.setBrush(translucent(self._colours.accent, 0.15 + 0.35 * strength))
+            painter.drawEllipse(at, 9 + 20 * strength, 9 + 20 * strength)
+        if camera.heading_deg is not None:
+            cone = QRectF(at.x() - _CONE_PX, at.y() - _CONE_PX, 2 * _CONE_PX, 2 * _CONE_PX)
+            painter.setBrush(translucent(self._colours.muted, 0.3))
+            painter.drawPie(cone, round((90 - camera.heading_deg - 25) * 16), 50 * 16)
+
+    def _draw_legs(self) -> None:
+        """Arcs and not roads, since the way taken between two cameras is not known."""
+        cameras = [waypoint.moment.camera for waypoint in self._session.searches.waypoints]
+        for source, target in pairwise(cameras):
+            line = QLineF(self._at[source], self._at[target])
+            if line.length() < 1:
+                continue
+            leg = QPainterPath(line.p1())
+            leg.quadTo(line.center() + QPointF(-line.dy(), line.dx()) * 0.14, line.p2())
+            self._painter.strokePath(leg, pen(translucent(self._colours.panel, 0.8), 5))
+            self._painter.strokePath(leg, pen(self._colours.route, 2.5))
+            self._painter.save()
+            self._painter.translate(leg.pointAtPercent(0.5))
+            self._painter.rotate(-line.angle())
+            self._painter.setPen(Qt.PenStyle.NoPen)
+            self._painter.setBrush(QColor(self._colours.route))
+            head = [QPointF(7, 0), QPointF(-6, -6.5), QPointF(-3, 0), QPointF(-6, 6.5)]
+            self._painter.drawPolygon(QPolygonF(head))
+            self._painter.restore()
+
+    def _marker(self, camera: str) -> Box:
+        badge, at = self._badges.get(camera), self._at[camera]
+        half_height = (_BADGE_PX / 2 if badge else _MARKER_PX) + 3
+        half_width = drawing.badge_width(badge, _BADGE_PX) / 2 + 3 if badge else half_height
+        return Box(
+            at.x() - half_width, at.y() - half_height, at.x() + half_width, at.y() + half_height
+        )
+
+    def _draw_marker(self, camera: str) -> None:
+        painter, scheme, at = self._painter, self._colours, self._at[camera]
+        if badge := self._badges.get(camera):
+            draw_badge(painter, at, badge, _BADGE_PX)
+        else:
+            colour = scheme.accent if camera in self._belief else scheme.muted
+            hollow = self._session.layout.to_scale and camera in self._session.layout.unplaced
+            painter.setPen(pen(colour if hollow else scheme.panel, 1.5))
+            painter.setBrush(QColor(scheme.panel if hollow else colour))
+            painter.drawEllipse(at, _MARKER_PX, _MARKER_PX)
+        if camera == self._session.player.camera:
+            ring = rect_of(self._marker(camera)).adjusted(0.5, 0.5, -0.5, -0.5)
+            painter.setPen(pen(scheme.text, 1.8))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRoundedRect(ring, ring.height() / 2, ring.height() / 2)
+
+    def _draw_names(self, taken: list[Box]) -> None:
+        painter, scheme, active = self._painter, self._colours, self._session.player.camera
+        painter.setFont(sized(painter.font(), 11))
+        metrics = painter.fontMetrics()
+        cameras = sorted(
+            (camera.id for camera in self._visible),
+            key=lambda each: (each != active, -self._belief.get(each, 0), each not in self._badges),
+        )
+        texts = {camera: self._name(camera) for camera in cameras}
+        labels = [
+            Label(camera, self._marker(camera), metrics.horizontalAdvance(text) + 8, 16)
+            for camera, text in texts.items()
+        ]
+        whole = Box(0, 0, self._area.width(), self._area.height())
+        taken = taken + [label.marker for label in labels]
+        for camera, spot in place_labels(labels, taken, whole).items():
+            draw_plate(painter, rect_of(spot), translucent(scheme.panel, 0.78))
+            plain = scheme.text if camera == active or camera in self._badges else scheme.muted
+            colour = scheme.accent if camera in self._belief else plain
+            draw_text(painter, rect_of(spot), texts[camera], colour, CENTRE)
+
+    def _name(self, camera: str) -> str:
+        name = self._painter.fontMetrics().elidedText(
+            self._session.words.camera(camera), Qt.TextElideMode.ElideRight, _LONGEST_NAME_PX
+        )
+        return f"{name} {wording.percent(self._belief[camera])}" if camera in self._belief else name
+
+    def _draw_scale(self) -> Box:
+        """Returns the space that it takes."""
+        painter, layout, bottom = self._painter, self._session.layout, self._area.bottom()
+        painter.setFont(sized(painter.font(), 11))
+        text, bar_px = "Not to scale: the cameras have no positions", 0.0
+        if layout.to_scale:
+            distance_m = round_distance_m(80 / self._view.scale)
+            text, bar_px = (
+                f"{wording.distance(distance_m)} · north up",
+                distance_m * self._view.scale,
+            )
+            text += " · hollow: no position" if layout.unplaced else ""
+        taken = Box(
+            0, bottom - 16, bar_px + painter.fontMetrics().horizontalAdvance(text) + 14, bottom
+        )
+        draw_plate(painter, rect_of(taken), translucent(self._colours.panel, 0.85))
+        draw_text(painter, rect_of(taken).adjusted(bar_px + 8, 0, 0, 0), text, self._colours.muted)
+        if bar_px:
+            corners = ((2, -11), (2, -5), (2 + bar_px, -5), (2 + bar_px, -11))
+            painter.setPen(pen(self._colours.muted, 1.2))
+            painter.drawPolyline([QPointF(x, bottom + y) for x, y in corners])
+        return taken

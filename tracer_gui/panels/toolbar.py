@@ -1,0 +1,104 @@
+"""The bar across the top of a case: the search's commands, and how the machine is doing."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QHBoxLayout, QMenu, QToolButton, QWidget
+
+from tracer_gui.look import theme
+from tracer_gui.look.parts import ProgressLine, button, command
+from tracer_gui.look.plain_text import ShortenedLabel
+from tracer_gui.session.session import Session
+from tracer_gui.state.searches import Phase
+
+
+class Toolbar(QWidget):
+    def __init__(self, session: Session, case_commands: list[QAction], keys: QAction) -> None:
+        super().__init__()
+        self._session = session
+        self._row = QHBoxLayout(self)
+        self._row.setContentsMargins(0, 0, 0, 0)
+        self._row.setSpacing(4)
+        self._add_case_menu(case_commands)
+        self._row.addSpacing(14)
+        self._add_search_commands()
+        self._add_status()
+        self._row.addWidget(button(keys, "Keys"))
+        session.searches.changed.listen(self._refresh)
+        session.readiness.changed.listen(self._refresh)
+        self._refresh()
+
+    def _add_case_menu(self, commands: list[QAction]) -> None:
+        opener = button(
+            command(self, "Case menu", "Alt+C", lambda: opener.showMenu(), "folder-outline"),
+            "Case ▾",
+        )
+        menu = QMenu(opener)
+        menu.addActions(commands)
+        opener.setMenu(menu)
+        opener.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self._row.addWidget(opener)
+
+    def _add_search_commands(self) -> None:
+        session, run = self._session, self._session.run
+        command(self, "Mark the next vehicle in the frame", "V", session.mark_next_vehicle)
+        self.track = command(
+            self, "Follow the marked vehicle", "Return Enter", session.follow_marked, "target"
+        )
+        self.pause = command(self, "Pause or resume the search", "P", run.toggle_pause, "pause")
+        self.step = command(self, "One round of the search", "S", run.step, "debug-step-over")
+        self.stop = command(self, "Stop the search", "Esc", run.stop, "stop")
+        captions = {"Track": self.track, "Resume": self.pause, "Step": self.step, "Stop": self.stop}
+        for caption, action in captions.items():
+            made = button(action, caption)
+            made.setMinimumWidth(made.sizeHint().width() + (16 if action is self.pause else 0))
+            self._row.addWidget(made)
+
+    def _add_status(self) -> None:
+        self.status = ShortenedLabel(role="muted")
+        self.status.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self._progress = ProgressLine()
+        self._progress.setFixedWidth(110)
+        self.retry = command(self, "Cancel or retry getting ready", "Ctrl+R", self._retry, "close")
+        self._retry_button = button(self.retry, "Cancel")
+        self._row.addWidget(self.status, 1)
+        self._row.addSpacing(6)
+        self._row.addWidget(self._progress)
+        self._row.addWidget(self._retry_button)
+
+    def _retry(self) -> None:
+        readiness = self._session.readiness
+        if readiness.progress:
+            readiness.cancel()
+        else:
+            self._session.notice.notify("")
+            readiness.start()
+
+    def _refresh(self) -> None:
+        phase, readiness = self._session.searches.phase, self._session.readiness
+        has_site = not self._session.investigation.site_problem
+        steerable = phase in (Phase.RUNNING, Phase.PAUSED)
+        self.track.setEnabled(has_site and phase is Phase.IDLE)
+        self.pause.setEnabled(steerable)
+        self.pause.setIconText("Resume" if phase is Phase.PAUSED else "Pause")
+        theme.set_icon(self.pause, "play" if phase is Phase.PAUSED else "pause")
+        self.step.setEnabled(steerable)
+        self.stop.setEnabled(steerable or phase is Phase.STARTING)
+
+        self.status.setText(self._status() if has_site else "Footage not available")
+        self._progress.setVisible(readiness.progress is not None)
+        if readiness.progress:
+            self._progress.show_progress(readiness.progress)
+        self.retry.setEnabled(has_site and not readiness.device)
+        self.retry.setIconText("Cancel" if readiness.progress else "Try again")
+        theme.set_icon(self.retry, "close" if readiness.progress else "refresh")
+        self._retry_button.setVisible(self.retry.isEnabled())
+
+    def _status(self) -> str:
+        readiness, rate = self._session.readiness, self._session.run.frames_per_s
+        if readiness.progress:
+            return readiness.progress.stage
+        if not readiness.device:
+            return "Not ready to search"
+        if rate is not None:
+            return f"{readiness.device} · {rate:.0f} frames/s"
+        return readiness.device if self._session.searches.busy else f"{readiness.device} · ready"

@@ -1,0 +1,1 @@
+"""An open case at work: background threads that feed the state."""

@@ -1,0 +1,93 @@
+"""Reading all that the window needs from a case, before it shows it. This blocks."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from tracer_core.model.errors import TracerError
+from tracer_core.model.picture import Box
+from tracer_core.model.progress import OnProgress, Progress, ignore_progress
+from tracer_core.model.recording import Moment, Span
+from tracer_core.model.trajectory import Trajectory
+from tracer_core.site.create import SiteSources, Skipped
+from tracer_core.workflow.cases import new_case, new_case_on_site
+from tracer_core.workflow.demo import prepare_demo
+from tracer_core.workflow.investigation import Investigation
+from tracer_core.workflow.recent import remember_case
+from tracer_gui.session.frames import crop_image
+from tracer_gui.state.map_layout import MapLayout, lay_out
+from tracer_gui.state.searches import waypoints_of
+
+_MARGIN_S = 5.0
+
+
+@dataclass(frozen=True)
+class NewCase:
+    """`source` is what to import, or the folder of a site that exists."""
+
+    path: Path
+    source: SiteSources | Path
+
+
+@dataclass(frozen=True)
+class OpenCase:
+    """The demo suggests a first vehicle to click, and a new case lists the files left out."""
+
+    investigation: Investigation
+    trajectories: list[Trajectory]
+    layout: MapLayout
+    extent: Span
+    first_frame: Moment | None = None
+    first_box: Box | None = None
+    skipped: tuple[Skipped, ...] = ()
+
+
+def open_demo(on_progress: OnProgress) -> OpenCase:
+    demo = prepare_demo(on_progress)
+    case = open_case(demo.case_path, on_progress)
+    # Without the hint's frame the demo is still usable, and the pane will say what is wrong.
+    with suppress(TracerError), case.investigation.playback() as playback:
+        moment = playback.locate(demo.camera, demo.time_s)
+        return replace(case, first_frame=moment, first_box=demo.box)
+    return case
+
+
+def create_case(request: NewCase, on_progress: OnProgress) -> OpenCase:
+    """Once the case exists it is opened, even if the analyst cancels at that moment."""
+    skipped: tuple[Skipped, ...] = ()
+    if isinstance(request.source, SiteSources):
+        skipped = new_case(request.path, request.source, on_progress).skipped
+    else:
+        new_case_on_site(request.path, request.source)
+    return replace(open_case(request.path, ignore_progress), skipped=skipped)
+
+
+def open_case(path: Path, on_progress: OnProgress) -> OpenCase:
+    on_progress(Progress("Opening the case"))
+    investigation = Investigation.open(path)
+    try:
+        trajectories = investigation.trajectories()
+        for trajectory in trajectories[-1:]:
+            for waypoint in waypoints_of(trajectory):
+                crop_image(waypoint.sighting.crop_jpeg)
+        layout = lay_out(investigation.map)
+        on_progress(Progress("Opening the case"))
+        remember_case(path)
+    except BaseException:
+        investigation.close()
+        raise
+    return OpenCase(investigation, trajectories, layout, _extent(investigation, trajectories))
+
+
+def _extent(investigation: Investigation, trajectories: list[Trajectory]) -> Span:
+    """All the footage or, where the site is gone, all that the searches looked at."""
+    spans = [span for spans in investigation.spans.values() for span in spans]
+    if spans:
+        return Span(min(span.start_s for span in spans), max(span.end_s for span in spans))
+    times_s = [each.query.sighting.moment.time_s for each in trajectories] + [
+        probe.moment.time_s
+        for trajectory in trajectories
+        for round_ in trajectory.rounds
+        for probe in round_.probes
+    ]
+    return Span(min(times_s, default=0.0) - _MARGIN_S, max(times_s, default=0.0) + _MARGIN_S)

@@ -1,0 +1,121 @@
+"""Choosing the vehicle to follow: by a click, a drawn box or the keyboard."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from tracer_core.model.detections import Detections
+from tracer_core.model.errors import TracerError
+from tracer_core.model.picture import Box
+from tracer_core.model.recording import Moment
+from tracer_core.workflow.investigation import Investigation
+from tracer_gui.session.background import Background, NewestOnly, OnError
+from tracer_gui.session.readiness import Readiness
+from tracer_gui.session.search_run import SearchRun
+from tracer_gui.state.notifier import Notifier
+from tracer_gui.state.searches import Searches
+
+NOTHING_THERE = "No vehicle was recognised there. Drag a box around it to follow it anyway."
+NOTHING_IN_FRAME = "No vehicle was recognised in this frame. Drag a box around one to follow it."
+ALREADY_SEARCHING = "A search is under way. Stop it (Esc) before you follow another vehicle."
+
+
+@dataclass(frozen=True)
+class Marked:
+    """A vehicle pointed out, and not yet followed."""
+
+    moment: Moment
+    box: Box
+    caption: str
+
+
+class Picking:
+    def __init__(
+        self,
+        investigation: Investigation,
+        searches: Searches,
+        readiness: Readiness,
+        run: SearchRun,
+        background: Background,
+        tell: OnError,
+    ) -> None:
+        self.changed: Notifier[()] = Notifier()
+        self.marked: Marked | None = None
+        self._investigation = investigation
+        self._searches = searches
+        self._readiness = readiness
+        self._run = run
+        self._tell = tell
+        self._worker = NewestOnly(background)
+        self._asked: Moment | None = None
+        self._found: tuple[Moment, Detections] | None = None
+
+    def vehicles_in(self, moment: Moment) -> Detections | None:
+        """What is known already. `look_at` finds out."""
+        return self._found[1] if self._found and self._found[0] == moment else None
+
+    def look_at(self, moment: Moment) -> None:
+        if self._readiness.device and not self._searches.busy and moment != self._asked:
+            self._detect(moment, self.changed.notify)
+
+    def mark(self, marked: Marked | None) -> None:
+        self.marked = marked
+        self.changed.notify()
+
+    def marked_in(self, moment: Moment) -> Marked | None:
+        return self.marked if self.marked and self.marked.moment == moment else None
+
+    def mark_next(self, moment: Moment) -> None:
+        """Point out the frame's vehicles one after another, from left to right."""
+        if self._may_start():
+            self._readiness.when_ready(
+                partial(self._detect, moment, partial(self._mark_next_found, moment))
+            )
+
+    def follow_at(self, moment: Moment, x: float, y: float) -> None:
+        known, marked = self.vehicles_in(moment), self.marked_in(moment)
+
+        def choose_box() -> Box:
+            vehicles = self._investigation.vehicles_in(moment) if known is None else known
+            if box := vehicles.box_at(x, y):
+                return box
+            if marked and marked.box.contains(x, y):
+                return marked.box
+            raise TracerError(NOTHING_THERE)
+
+        if self._may_start():
+            self._run.start(moment, choose_box)
+
+    def follow_box(self, moment: Moment, box: Box) -> None:
+        if self._may_start():
+            self._run.start(moment, lambda: box)
+
+    def _may_start(self) -> bool:
+        obstacle = ALREADY_SEARCHING if self._searches.busy else self._investigation.site_problem
+        if obstacle:
+            self._tell(obstacle)
+        return not obstacle
+
+    def _detect(self, moment: Moment, then: Callable[[], None]) -> None:
+        def found(vehicles: Detections) -> None:
+            self._found = (moment, vehicles)
+            then()
+
+        self._asked = moment
+        if (known := self.vehicles_in(moment)) is not None:
+            self._worker.drop_answers()
+            found(known)
+        else:
+            work = partial(self._investigation.vehicles_in, moment)
+            self._worker.request(work, found, self._tell)
+
+    def _mark_next_found(self, moment: Moment) -> None:
+        vehicles = self.vehicles_in(moment)
+        if not vehicles:
+            self._tell(NOTHING_IN_FRAME)
+            return
+        boxes = sorted(map(vehicles.box, range(len(vehicles))), key=lambda box: box.centre)
+        last = self.marked_in(moment)
+        place = boxes.index(last.box) + 1 if last and last.box in boxes else 0
+        box = boxes[place % len(boxes)]
+        self.mark(Marked(moment, box, "Press Enter to follow"))

@@ -1,0 +1,130 @@
+"""One open case: its state, the threads that feed it, and moving about in it."""
+
+from tracer_core.model.events import Event, SearchStarted, Sighting
+from tracer_core.model.picture import Box
+from tracer_core.model.recording import Moment
+from tracer_core.model.trajectory import Trajectory
+from tracer_gui.session.background import Background
+from tracer_gui.session.frames import FrameFeed
+from tracer_gui.session.opening import OpenCase
+from tracer_gui.session.picking import Marked, Picking
+from tracer_gui.session.readiness import Readiness
+from tracer_gui.session.search_run import SearchRun
+from tracer_gui.state.escort import Escort
+from tracer_gui.state.notifier import Notifier
+from tracer_gui.state.player import MAX_PANES, Player
+from tracer_gui.state.searches import Searches
+from tracer_gui.state.wording import SiteWords
+
+# How long a stopped search gets to record its ending before the models are taken from under it.
+_GRACE_S = 1.5
+
+
+class Session:
+    """Panels read its parts and call their methods. `notice` carries "" to clear a message."""
+
+    def __init__(self, case: OpenCase) -> None:
+        investigation = self.investigation = case.investigation
+        self.layout = case.layout
+        self.words = SiteWords(investigation.map)
+        self.notice: Notifier[str] = Notifier()
+        cameras = [camera.id for camera in investigation.map.cameras]
+        self.player = Player(cameras, investigation.spans, case.extent)
+        self.searches = Searches(case.trajectories)
+
+        background = self._background = Background()
+        tell = self.notice.notify
+        self.readiness = Readiness(investigation, background, tell)
+        self.run = SearchRun(investigation, self.searches, self.readiness, background, tell)
+        self.picking = Picking(
+            investigation, self.searches, self.readiness, self.run, background, tell
+        )
+        self.feeds = [
+            FrameFeed(pane, investigation, self.player, self.searches, background)
+            for pane in range(MAX_PANES)
+        ]
+        self._escort = Escort(self.player, self.searches)
+        self.run.happened.listen(self._on_event)
+
+    @property
+    def feed(self) -> FrameFeed:
+        return self.feeds[self.player.active_pane]
+
+    def begin(self, first_frame: Moment | None, first_box: Box | None) -> None:
+        """Call this once the panels are listening."""
+        if self.searches.shown:
+            self._escort.show_last_sighting()
+        elif first_frame:
+            self.player.show_for_search(first_frame.camera, first_frame.time_s)
+            if first_box:
+                self.picking.mark(Marked(first_frame, first_box, "Click this vehicle to follow it"))
+        self.player.changed.notify()
+        if self.investigation.site_problem:
+            self.notice.notify(self.investigation.site_problem)
+        else:
+            self.readiness.start()
+
+    def view(self, sighting: Sighting) -> None:
+        self.searches.select(sighting)
+        self.player.hold_at(sighting.moment.camera, sighting.moment.time_s)
+
+    def view_next_waypoint(self, places: int) -> None:
+        waypoints, selected = self.searches.waypoints, self.searches.selected_waypoint
+        if waypoints:
+            number = selected.number if selected else len(waypoints)
+            self.view(waypoints[min(max(number + places, 0), len(waypoints) - 1)].sighting)
+
+    def view_next_runner_up(self) -> None:
+        """Go round the selected hit's runners-up, and back to the hit."""
+        waypoint, selected = self.searches.selected_waypoint, self.searches.selected
+        ring = [each.sighting for each in self.searches.runners_up]
+        ring += [waypoint.sighting] if waypoint else []
+        if ring:
+            self.view(ring[(ring.index(selected) + 1) % len(ring) if selected in ring else 0])
+
+    def view_closest(self) -> None:
+        if self.searches.closest:
+            self.view(self.searches.closest[0].sighting)
+
+    def show_search(self, trajectory: Trajectory) -> None:
+        self.searches.show(trajectory)
+        self.view(self.searches.waypoints[-1].sighting)
+
+    def show_next_search(self) -> None:
+        every, shown = self.searches.all, self.searches.shown
+        if shown:
+            self.show_search(every[(every.index(shown) + 1) % len(every)])
+
+    def toggle_following(self) -> None:
+        self.player.set_follows_search(not self.player.follows_search)
+        self._escort.show_last_sighting()
+
+    def mark_next_vehicle(self) -> None:
+        if frame := self.feed.frame:
+            self.feed.hold()
+            self.picking.mark_next(frame.moment)
+
+    def follow_marked(self) -> None:
+        frame = self.feed.frame
+        if frame and (marked := self.picking.marked_in(frame.moment)):
+            self.picking.follow_box(frame.moment, marked.box)
+        else:
+            self.mark_next_vehicle()
+
+    def stop(self) -> None:
+        """Tell every thread to end, and hear no more from them. `close` then waits for them."""
+        self.player.pause()
+        self.run.stop()
+        self._background.cancel()
+
+    def close(self) -> None:
+        """This blocks, and touches no widget, so any thread may call it."""
+        self._background.join(_GRACE_S if self.readiness.device else 0.0)
+        self.investigation.close()
+        self._background.join()
+
+    def _on_event(self, event: Event) -> None:
+        if isinstance(event, SearchStarted):
+            self.notice.notify("")
+            self.picking.mark(None)
+        self._escort.on_event(event)

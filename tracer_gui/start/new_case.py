@@ -1,0 +1,168 @@
+"""The form for a new case."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QStandardPaths, Qt, QTimeZone
+from PySide6.QtWidgets import (
+    QComboBox,
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QFormLayout,
+    QHBoxLayout,
+    QLineEdit,
+    QPushButton,
+    QRadioButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from tracer_core.model.errors import TracerError
+from tracer_core.site.create import SiteSources
+from tracer_core.workflow.cases import CASE_SUFFIX
+from tracer_gui.look.plain_text import label
+from tracer_gui.session.opening import NewCase
+
+CASE_FILES = f"Tracer cases (*{CASE_SUFFIX})"
+_TABLES = "Tables (*.csv);;All files (*)"
+_ROADS = "Roads (*.geojson *.json);;All files (*)"
+
+
+def documents_folder() -> str:
+    return QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+
+
+class PathField(QWidget):
+    def __init__(self, name: str, hint: str, browse: Callable[[QWidget, str], str]) -> None:
+        super().__init__()
+        self.name = name
+        self.edit = QLineEdit(placeholderText=hint)
+        self.edit.setAccessibleName(name)
+        chooser = QPushButton("Browse…", autoDefault=False)
+        chooser.clicked.connect(lambda: self.edit.setText(browse(self, name) or self.edit.text()))
+        row = QHBoxLayout(self)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.addWidget(self.edit, 1)
+        row.addWidget(chooser)
+        self.setFocusProxy(self.edit)
+
+    @property
+    def path(self) -> Path | None:
+        text = self.edit.text().strip()
+        return Path(text).expanduser().absolute() if text else None
+
+    def required(self, what: str) -> Path:
+        if self.path is None:
+            self.setFocus()
+            raise TracerError(f"Choose {what}.")
+        return self.path
+
+
+def _folder(parent: QWidget, title: str) -> str:
+    return QFileDialog.getExistingDirectory(parent, title)
+
+
+def _file(kinds: str) -> Callable[[QWidget, str], str]:
+    return lambda parent, title: QFileDialog.getOpenFileName(parent, title, "", kinds)[0]
+
+
+def _place_to_save(parent: QWidget, title: str) -> str:
+    # A case is never replaced, so the dialog must not offer to.
+    never_replace = QFileDialog.Option.DontConfirmOverwrite
+    return QFileDialog.getSaveFileName(
+        parent, title, documents_folder(), CASE_FILES, options=never_replace
+    )[0]
+
+
+class NewCaseDialog(QDialog):
+    """It keeps what was typed, so that an import that fails can come back to it."""
+
+    def __init__(self, parent: QWidget, on_create: Callable[[NewCase], None]) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("New case")
+        self.setMinimumWidth(680)
+        self._on_create = on_create
+        self.from_footage = QRadioButton("From video files")
+        self.from_footage.setChecked(True)
+        self.from_site = QRadioButton("On the cameras of an earlier case")
+        self.footage = PathField("Footage folder", "Holds one folder of videos per camera", _folder)
+        self.cameras = PathField("Camera list", "Optional: names and positions", _file(_TABLES))
+        self.links = PathField("Links", "Optional: which camera leads to which", _file(_TABLES))
+        self.history = PathField("Traffic history", "Optional: past journeys", _file(_TABLES))
+        self.roads = PathField("Roads", "Optional: drawn on the map", _file(_ROADS))
+        self.site = PathField("Site folder", "It lies beside the earlier case", _folder)
+        self.save_as = PathField("Save the case as", f"A new {CASE_SUFFIX} file", _place_to_save)
+        self.timezone = QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
+        self.timezone.addItems([zone.toStdString() for zone in QTimeZone.availableTimeZoneIds()])
+        self.timezone.setCurrentText(QTimeZone.systemTimeZoneId().toStdString() or "UTC")
+        self.problem = label(role="problem", wrap=True)
+        self._lay_out()
+        self.from_site.toggled.connect(self._show_fields)
+        self._show_fields()
+        self.footage.setFocus()
+
+    def open_with(self, problem: str = "") -> None:
+        self.problem.setText(problem)
+        self.open()
+
+    def _lay_out(self) -> None:
+        kinds = QHBoxLayout()
+        kinds.setSpacing(18)
+        kinds.addWidget(self.from_footage)
+        kinds.addWidget(self.from_site, 1)
+        form = self._form = QFormLayout()
+        form.setLabelAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        form.setHorizontalSpacing(16)
+        for field in (self.footage, self.cameras, self.links, self.history, self.roads, self.site):
+            form.addRow(field.name, field)
+        form.insertRow(1, "Cameras’ time zone", self.timezone)
+        form.addRow(self.save_as.name, self.save_as)
+        buttons = QDialogButtonBox()
+        buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole)
+        self.create_button = buttons.addButton("Create", QDialogButtonBox.ButtonRole.AcceptRole)
+        self.create_button.setDefault(True)
+        buttons.accepted.connect(self._submit)
+        buttons.rejected.connect(self.reject)
+
+        column = QVBoxLayout(self)
+        column.setContentsMargins(22, 18, 22, 16)
+        column.setSpacing(12)
+        column.addWidget(label("New case", "subtitle"))
+        column.addWidget(label("Your footage stays where it is and is never changed.", "muted"))
+        column.addLayout(kinds)
+        column.addLayout(form)
+        column.addWidget(self.problem)
+        column.addStretch()
+        column.addWidget(buttons)
+
+    def _show_fields(self) -> None:
+        on_site = self.from_site.isChecked()
+        imported = (self.footage, self.timezone, self.cameras, self.links, self.history, self.roads)
+        for field in imported:
+            self._form.setRowVisible(field, not on_site)
+        self._form.setRowVisible(self.site, on_site)
+
+    def _submit(self) -> None:
+        try:
+            source = self._source()
+            path = self.save_as.required("where to save the case")
+        except TracerError as error:
+            self.problem.setText(str(error))
+            return
+        if path.suffix != CASE_SUFFIX:
+            path = Path(f"{path}{CASE_SUFFIX}")
+        self.accept()
+        self._on_create(NewCase(path, source))
+
+    def _source(self) -> SiteSources | Path:
+        if self.from_site.isChecked():
+            return self.site.required("the site’s folder")
+        return SiteSources(
+            cameras=self.cameras.path,
+            links=self.links.path,
+            footage=self.footage.required("the folder that holds the footage"),
+            history=self.history.path,
+            roads=self.roads.path,
+            timezone=self.timezone.currentText().strip(),
+        )

@@ -1,0 +1,49 @@
+"""Taking the video along with a live search, at a pace that the eye can follow."""
+
+import time
+from collections.abc import Callable
+
+from tracer_core.model.events import Event, HitProposed, RoundDone, SearchEnded, SearchStarted
+from tracer_core.model.recording import Moment
+from tracer_gui.state.player import Player
+from tracer_gui.state.searches import Phase, Searches
+
+# Shorter shows more of the search, but flickers and takes decoding time from it.
+_PROBE_SHOWN_S = 0.7
+_HIT_SHOWN_S = 1.5
+
+
+class Escort:
+    def __init__(
+        self, player: Player, searches: Searches, now_s: Callable[[], float] = time.monotonic
+    ) -> None:
+        self._player = player
+        self._searches = searches
+        self._now_s = now_s
+        self._held_until_s = 0.0
+
+    def on_event(self, event: Event) -> None:
+        if isinstance(event, SearchStarted):
+            self._player.set_follows_search(True)
+            self._held_until_s = self._now_s() + _PROBE_SHOWN_S
+        elif isinstance(event, HitProposed | SearchEnded):
+            self.show_last_sighting()
+        elif isinstance(event, RoundDone) and self._ready_to_move():
+            best = max(event.probes, key=lambda p: max(p.similarities, default=-1), default=None)
+            if best:
+                self._show(best.moment, _PROBE_SHOWN_S)
+
+    def show_last_sighting(self) -> None:
+        if self._player.follows_search and self._searches.waypoints:
+            last = self._searches.waypoints[-1]
+            self._searches.select(last.sighting)
+            self._show(last.moment, _HIT_SHOWN_S)
+
+    def _show(self, moment: Moment, hold_s: float) -> None:
+        self._held_until_s = self._now_s() + hold_s
+        self._player.show_for_search(moment.camera, moment.time_s)
+
+    def _ready_to_move(self) -> bool:
+        """An analyst who steps through rounds sees every one, however soon it comes."""
+        due = self._searches.phase is Phase.PAUSED or self._now_s() >= self._held_until_s
+        return due and self._searches.shown_is_live

@@ -1,0 +1,112 @@
+"""Where the map puts cameras, roads and names."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+import networkx as nx
+import numpy as np
+
+from tracer_core.model.ground import Ground
+from tracer_core.model.network import SiteMap
+from tracer_core.model.picture import Box, Floats, intersections
+from tracer_gui.state.viewport import Point
+
+_SMALLEST_SIDE_M = 100.0
+_DOWN_IS_SOUTH = np.array([1.0, -1.0])
+
+
+@dataclass(frozen=True)
+class MapLayout:
+    """Metres east and south. Cameras in `unplaced` have no position, and are only arranged."""
+
+    cameras: dict[str, Point]
+    roads: tuple[Floats, ...]
+    unplaced: frozenset[str]
+    bounds: Box
+
+    @property
+    def to_scale(self) -> bool:
+        return len(self.unplaced) < len(self.cameras)
+
+
+def lay_out(site: SiteMap) -> MapLayout:
+    ground = Ground.around(site.cameras)
+    points = {id_: xy * _DOWN_IS_SOUTH for id_, xy in ground.positions(site.cameras).items()}
+    roads = tuple(ground.metres(road.points) * _DOWN_IS_SOUTH for road in site.roads if points)
+    unplaced = [camera.id for camera in site.cameras if camera.id not in points]
+    if unplaced:
+        points |= _arranged(site, unplaced, below=_bounds(points.values()))
+    cameras = {id_: (float(x), float(y)) for id_, (x, y) in points.items()}
+    return MapLayout(cameras, roads, frozenset(unplaced), _bounds(points.values()))
+
+
+def _bounds(points: Iterable[Floats]) -> Box:
+    rows = np.array(list(points) or [np.zeros(2)])
+    low, high = rows.min(axis=0), rows.max(axis=0)
+    centre, half = (low + high) / 2, np.maximum(high - low, _SMALLEST_SIDE_M) / 2
+    return Box(*(centre - half).tolist(), *(centre + half).tolist())
+
+
+def _arranged(site: SiteMap, cameras: Sequence[str], below: Box) -> dict[str, Floats]:
+    """Linked cameras near each other, clear of those that do have a position."""
+    graph: nx.Graph[str] = nx.Graph()
+    graph.add_nodes_from(cameras)
+    graph.add_edges_from(
+        (link.source, link.target)
+        for link in site.links
+        if link.source in graph and link.target in graph
+    )
+    share = max(len(cameras) / len(site.cameras), 0.2)
+    radius_m = share * max(below.width, below.height)
+    centre = (below.centre[0], below.y2 + 1.5 * radius_m)
+    spots = nx.spring_layout(graph, scale=radius_m, center=centre, seed=0)
+    return {camera: np.asarray(spots[camera], dtype=float) for camera in cameras}
+
+
+def round_distance_m(at_most_m: float) -> float:
+    """The longest of 1, 2, 5, 10, 20 … metres that fits a scale bar."""
+    decade = 10.0 ** math.floor(math.log10(at_most_m))
+    return max(step * decade for step in (1, 2, 5) if step * decade <= at_most_m)
+
+
+@dataclass(frozen=True)
+class Label:
+    """A name to set beside a camera's marker, in widget pixels."""
+
+    camera: str
+    marker: Box
+    width: float
+    height: float
+
+
+def place_labels(labels: Sequence[Label], taken: Sequence[Box], area: Box) -> dict[str, Box]:
+    """Earlier labels choose first. One with no free spot is left out until the map is zoomed."""
+    used = np.array([box.corners for box in taken]).reshape(-1, 4)
+    placed = {}
+    for label in labels:
+        spots = [
+            spot
+            for spot in _spots(label)
+            if area.contains(spot.x1, spot.y1) and area.contains(spot.x2, spot.y2)
+        ]
+        covered = intersections(np.array([spot.corners for spot in spots]).reshape(-1, 4), used)
+        free = np.flatnonzero(~covered.any(axis=1))
+        if free.size:
+            placed[label.camera] = spots[free[0]]
+            used = np.vstack([used, placed[label.camera].corners])
+    return placed
+
+
+def _spots(label: Label) -> Iterator[Box]:
+    marker, width, height = label.marker, label.width, label.height
+    x, y = marker.centre
+    above, below = marker.y1 - height - 1, marker.y2 + 1
+    corners = [
+        (x - width / 2, below),
+        (x - width / 2, above),
+        (marker.x2 + 1, y - height / 2),
+        (marker.x1 - width - 1, y - height / 2),
+        *((left, top) for top in (below, above) for left in (marker.x1, marker.x2 - width)),
+    ]
+    return (Box(left, top, left + width, top + height) for left, top in corners)

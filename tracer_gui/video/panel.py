@@ -1,0 +1,93 @@
+"""The video panel: one, two or four panes, and the controls that they share."""
+
+from functools import partial
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from tracer_gui.look.parts import Panel, button, command, drop_down
+from tracer_gui.session.session import Session
+from tracer_gui.video.notice import Notice
+from tracer_gui.video.pane import VideoPane
+from tracer_gui.video.transport import Transport
+
+_LAYOUTS = (
+    (1, "One pane", "rectangle-outline"),
+    (2, "Two panes", "view-column-outline"),
+    (4, "Four panes", "view-grid-outline"),
+)
+
+
+class VideoPanel(Panel):
+    def __init__(self, session: Session) -> None:
+        super().__init__("Video")
+        self._session = session
+        self._cameras = [camera.id for camera in session.investigation.map.cameras]
+        self.panes = [VideoPane(session, feed) for feed in session.feeds]
+        stage = QWidget()
+        grid = QGridLayout(stage)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(3)
+        for index, pane in enumerate(self.panes):
+            grid.addWidget(pane, *divmod(index, 2))
+        self.notice = Notice(stage)
+        self.transport = Transport(session)
+        self.body.addWidget(stage, 1)
+        self.body.addWidget(self.transport)
+
+        self._add_camera_choice()
+        self._follow = command(
+            self, "Move the video with the search", "F", session.toggle_following, "crosshairs-gps"
+        )
+        self._follow.setCheckable(True)
+        self.header.addWidget(button(self._follow, "Follow search"))
+        self.header.addSpacing(8)
+        self._add_picture_commands()
+        self._layouts = {layout[0]: self._add_layout(*layout) for layout in _LAYOUTS}
+        session.notice.listen(self.notice.say)
+        session.player.changed.listen(self._refresh)
+
+    @property
+    def active_pane(self) -> VideoPane:
+        return self.panes[self._session.player.active_pane]
+
+    def _add_camera_choice(self) -> None:
+        player = self._session.player
+        self.camera = drop_down(
+            "Camera", "PgUp and PgDown", lambda row: player.go_to(self._cameras[row])
+        )
+        self.camera.setMaximumWidth(260)
+        self.camera.addItems([self._session.words.camera(camera) for camera in self._cameras])
+        self.header.addWidget(self.camera, 5)
+        self.header.addStretch(1)
+        command(self, "Previous camera", "PgUp", lambda: player.cycle_camera(-1))
+        command(self, "Next camera", "PgDown", lambda: player.cycle_camera(1))
+        command(self, "Next pane", "N", lambda: player.activate(player.active_pane + 1))
+
+    def _add_picture_commands(self) -> None:
+        player = self._session.player
+        for text, key, steps, icon in (
+            ("Darken the display", "Shift+B", -1, "brightness-4"),
+            ("Brighten the display", "B", 1, "white-balance-sunny"),
+        ):
+            action = command(self, text, key, partial(player.shift_brightness, steps), icon)
+            self.header.addWidget(button(action))
+        self.header.addSpacing(8)
+        self.add_zoom_buttons("picture", "", lambda factor: self.active_pane.zoom_by(factor))
+        self.header.addSpacing(8)
+
+    def _add_layout(self, count: int, text: str, icon: str) -> QAction:
+        choose = partial(self._session.player.set_pane_count, count)
+        action = command(self, text, str(count), choose, icon)
+        action.setCheckable(True)
+        self.header.addWidget(button(action))
+        return action
+
+    def _refresh(self) -> None:
+        player = self._session.player
+        for index, pane in enumerate(self.panes):
+            pane.setVisible(index < player.pane_count)
+        for count, action in self._layouts.items():
+            action.setChecked(count == player.pane_count)
+        self._follow.setChecked(player.follows_search)
+        self.camera.setCurrentIndex(self._cameras.index(player.camera))

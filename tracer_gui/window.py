@@ -1,0 +1,168 @@
+"""The main window: it moves between the start screen, waiting, and an open case."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtGui import QCloseEvent
+from PySide6.QtWidgets import QFileDialog, QMainWindow, QStackedWidget, QWidget
+
+from tracer_core.model.progress import OnProgress
+from tracer_core.workflow.recent import recent_cases
+from tracer_gui.case_screen import CaseScreen
+from tracer_gui.keys_dialog import KeysDialog
+from tracer_gui.look.parts import command
+from tracer_gui.look.plain_text import show_message
+from tracer_gui.session import opening
+from tracer_gui.session.background import Background, OnError, Task
+from tracer_gui.session.opening import NewCase, OpenCase
+from tracer_gui.session.session import Session
+from tracer_gui.start.new_case import CASE_FILES, NewCaseDialog, documents_folder
+from tracer_gui.start.screen import StartScreen
+from tracer_gui.start.waiting import WaitingScreen
+from tracer_gui.state.wording import count
+
+_PREFERRED_SIZE = (1600, 940)
+_SKIPPED_IN_MESSAGE = 5
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.case: CaseScreen | None = None
+        self.new_case_form: NewCaseDialog | None = None
+        self._background = Background()
+        self._task: Task | None = None
+        self._opened: list[OpenCase] = []  # read by a thread, and not yet on screen
+        self._closing = Background()
+
+        new = command(self, "New case…", "Ctrl+N", self.ask_for_new_case)
+        open_ = command(self, "Open a case…", "Ctrl+O", self.ask_for_case)
+        demo = command(self, "Try the demo", "Ctrl+D", self.open_demo)
+        self._close_case = command(self, "Close the case", "Ctrl+W", self.show_start)
+        self._openers = [new, open_, demo]
+        self._quit = command(self, "Quit", "Ctrl+Q", self.close)
+        self._keys = command(self, "List the keys", "F1", self._list_keys, "keyboard-outline")
+
+        self.start = StartScreen(demo, new, open_, self.open_case)
+        self.waiting = WaitingScreen(self._cancel)
+        self._screens = QStackedWidget()
+        self._screens.addWidget(self.start)
+        self._screens.addWidget(self.waiting)
+        self.setCentralWidget(self._screens)
+        self.show_start()
+
+    def show_fitted(self) -> None:
+        room, (width, height) = self.screen().availableSize(), _PREFERRED_SIZE
+        self.resize(min(width, room.width()), min(height, room.height() - 40))
+        if room.width() <= width or room.height() <= height:
+            self.showMaximized()
+        else:
+            self.show()
+
+    def show_start(self) -> None:
+        self._leave_case()
+        self._switch_to(self.start)
+        self.start.choices[0].setFocus()
+        # The list is only a convenience, and not worth a message if it cannot be read.
+        self._background.run(lambda _: recent_cases(), self.start.show_recent, lambda _: None)
+
+    def open_demo(self) -> None:
+        note = "The first time, Tracer builds the town, which takes a minute or two."
+        failed = partial(self._failed, "The demo could not start")
+        self._open("Preparing the demo", opening.open_demo, failed, note)
+
+    def open_case(self, path: Path) -> None:
+        failed = partial(self._failed, "The case could not be opened")
+        self._open(f"Opening {path.name}", partial(opening.open_case, path), failed)
+
+    def ask_for_case(self) -> None:
+        path, _ = QFileDialog.getOpenFileName(self, "Open a case", documents_folder(), CASE_FILES)
+        if path:
+            self.open_case(Path(path))
+
+    def ask_for_new_case(self, problem: str = "") -> None:
+        self.new_case_form = self.new_case_form or NewCaseDialog(self, self._create_case)
+        self.new_case_form.open_with(problem)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self._background.cancel()
+        self._leave_case()
+        self._closing.join()
+        self._background.join()
+        while self._opened:
+            self._opened.pop().investigation.close()
+        event.accept()
+
+    def _create_case(self, request: NewCase) -> None:
+        def failed(problem: str) -> None:
+            self.show_start()
+            self.ask_for_new_case(problem)
+
+        self._open(f"Creating {request.path.name}", partial(opening.create_case, request), failed)
+
+    def _open(
+        self, headline: str, read: Callable[[OnProgress], OpenCase], failed: OnError, note: str = ""
+    ) -> None:
+        def work(on_progress: OnProgress) -> None:
+            self._closing.join()  # the case that was just left may be this very one
+            self._opened.append(read(on_progress))
+
+        self._leave_case()
+        self.waiting.begin(headline, note)
+        self._switch_to(self.waiting)
+        self._task = self._background.run(
+            work, lambda _: self._show_case(), failed, self.waiting.show_progress, self.show_start
+        )
+
+    def _cancel(self) -> None:
+        if self._task:
+            self._task.cancel()
+
+    def _failed(self, headline: str, problem: str) -> None:
+        self.show_start()
+        show_message(self, headline, problem)
+
+    def _show_case(self) -> None:
+        opened = self._opened.pop()
+        session = Session(opened)
+        menu = [*self._openers, self._close_case, self._quit]
+        self.case = CaseScreen(session, menu, self._keys)
+        self._screens.addWidget(self.case)
+        self._switch_to(self.case)
+        self.case.setFocus()
+        # Qt reads "[*]" in a title as a placeholder, unless it is doubled.
+        name = opened.investigation.path.stem.replace("[*]", "[*][*]")
+        self.setWindowTitle(f"{name} – Tracer")
+        session.begin(opened.first_frame, opened.first_box)
+        if self.new_case_form:
+            self.new_case_form.deleteLater()
+            self.new_case_form = None
+        if opened.skipped:
+            self._report_skipped(opened)
+
+    def _report_skipped(self, opened: OpenCase) -> None:
+        lines = [f"{Path(each.path).name}: {each.reason}" for each in opened.skipped]
+        text = "\n\n".join(lines[:_SKIPPED_IN_MESSAGE])
+        if len(lines) > _SKIPPED_IN_MESSAGE:
+            text += "\n\nThe details list them all."
+        details = "\n".join(f"{each.path}: {each.reason}" for each in opened.skipped)
+        show_message(self, f"{count(len(lines), 'file')} left out of the case", text, details)
+
+    def _leave_case(self) -> None:
+        case, self.case = self.case, None
+        self.setWindowTitle("Tracer")
+        if case:
+            case.session.stop()
+            self._closing.start_thread(case.session.close)
+            self._screens.removeWidget(case)
+            case.deleteLater()
+
+    def _switch_to(self, screen: QWidget) -> None:
+        self._screens.setCurrentWidget(screen)
+        self._close_case.setEnabled(screen is self.case)
+        for action in self._openers:
+            action.setEnabled(screen is not self.waiting)
+
+    def _list_keys(self) -> None:
+        KeysDialog(self).open()
