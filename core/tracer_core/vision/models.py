@@ -13,14 +13,12 @@ from tracer_core.model.errors import TracerError
 from tracer_core.model.folders import cache_folder
 from tracer_core.model.picture import Box, Floats, Image
 from tracer_core.model.progress import OnProgress, Progress, ignore_progress
-from tracer_core.vision import detector, embedder
+from tracer_core.vision import detector
+from tracer_core.vision.colours import colours
+from tracer_core.vision.features import CROP_PX, FEATURE_SIZE
 from tracer_core.vision.runtime import Network
-from tracer_core.vision.weights import DETECTOR, EMBEDDER, Weights, weights_file
+from tracer_core.vision.weights import DETECTOR, EMBEDDER, RECIPE, Weights, weights_file
 
-RECIPE = 1  # raise it whenever the same crop would get other features
-IDENTITY = (
-    f"{DETECTOR.name}@{DETECTOR.sha256[:12]} {EMBEDDER.name}@{EMBEDDER.sha256[:12]} recipe {RECIPE}"
-)
 DEVICES = ("auto", "cuda", "cpu", "cpu-fp32")
 CUDA_FRAMES, CUDA_CROPS = 4, 32
 
@@ -48,10 +46,10 @@ class Models:
         ]
 
     def describe(self, crops: Sequence[Image]) -> Floats:
-        squares = [detector.resized(crop, embedder.CROP_PX, embedder.CROP_PX) for crop in crops]
-        features = np.empty((len(crops), embedder.FEATURE_SIZE), np.float32)
+        squares = [detector.resized(crop, CROP_PX, CROP_PX) for crop in crops]
+        features = np.empty((len(crops), FEATURE_SIZE), np.float32)
         for row, square, pooled in zip(features, squares, self._embed(squares), strict=True):
-            np.concatenate([pooled, embedder.colours(square)], out=row)
+            np.concatenate([pooled, colours(square)], out=row)
         return features
 
 
@@ -99,7 +97,7 @@ def _converted(weights: Weights, on_progress: OnProgress) -> Path:
         on_progress(Progress(f"Preparing the {weights.role} for this computer (once)"))
         from tracer_core.vision import cpu, networks
 
-        square = np.zeros((embedder.CROP_PX, embedder.CROP_PX, 3), np.uint8)
+        square = np.zeros((CROP_PX, CROP_PX, 3), np.uint8)
         network = networks.DetectorNetwork if weights is DETECTOR else networks.EmbedderNetwork
         cpu.convert(network(file), square, folder, any_size=weights is DETECTOR)
     return folder

@@ -10,7 +10,7 @@ from transformers import DetrConfig, DetrForObjectDetection
 from transformers.utils import logging
 
 from tracer_core.model.detections import KINDS
-from tracer_core.vision.embedder import BANDS
+from tracer_core.vision.features import BANDS
 
 COCO_LABELS = {"car": 3, "truck": 8, "bus": 6, "motorcycle": 4}
 COCO_LABEL_COUNT = 91

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -38,6 +39,10 @@ EMBEDDER = Weights(
     "96f46a1c52932f27492dff66c72378eb99b443a7",
     "f425af34cc1cead2b5d6211f789a1f30b94835dc32f9c0fcc5a916e4fd2dde85",
 )
+RECIPE = 1  # raise it whenever the same crop would get other features
+IDENTITY = (
+    f"{DETECTOR.name}@{DETECTOR.sha256[:12]} {EMBEDDER.name}@{EMBEDDER.sha256[:12]} recipe {RECIPE}"
+)
 
 
 def weights_file(weights: Weights, on_progress: OnProgress = ignore_progress) -> Path:
@@ -58,6 +63,17 @@ def weights_file(weights: Weights, on_progress: OnProgress = ignore_progress) ->
                 "Delete that file and fetch it again."
             )
     return path
+
+
+def copy_weights(folder: Path, on_progress: OnProgress = ignore_progress) -> None:
+    """Lay the files out as TRACER_MODELS expects them."""
+    for weights in (DETECTOR, EMBEDDER):
+        source, target = weights_file(weights, on_progress), folder / weights.name / WEIGHTS_FILE
+        try:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(source, target)
+        except OSError as error:
+            raise TracerError(f"Cannot copy the {weights.role} to {target}: {error}") from error
 
 
 def _download(weights: Weights, on_progress: OnProgress) -> Path:

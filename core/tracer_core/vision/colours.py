@@ -4,14 +4,9 @@ import cv2
 import numpy as np
 
 from tracer_core.model.picture import Floats, Image
+from tracer_core.vision.features import BANDS, COLOUR_BINS
 
-CROP_PX = 160
-BANDS = 3
-STAGE_CHANNELS = (40, 112, 960)
-COLOUR_BINS = (6, 8, 8)  # lightness, green to red, blue to yellow
 COLOUR_RANGES = (0, 256, 88, 168, 88, 168)
-BLOCK_SIZES = (*(BANDS * n for n in STAGE_CHANNELS), BANDS * int(np.prod(COLOUR_BINS)))
-FEATURE_SIZE = sum(BLOCK_SIZES)
 
 
 def colours(crop: Image) -> Floats:

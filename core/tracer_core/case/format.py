@@ -1,0 +1,49 @@
+"""The tables of a case file, and its format version."""
+
+from sqlite_utils import Database, Migrations
+
+from tracer_core.site.sqlite_file import FileKind
+
+_migrations = Migrations("case")
+CASE_FILE = FileKind("case", b"TrcC", 1, _migrations)
+
+_FIRST_TABLES = """
+    CREATE TABLE site (id TEXT NOT NULL, folder TEXT NOT NULL, from_case TEXT NOT NULL,
+        map TEXT NOT NULL);
+    CREATE TABLE clocks (camera TEXT NOT NULL, version INTEGER NOT NULL, offset_s REAL NOT NULL,
+        PRIMARY KEY (camera, version));
+    CREATE TABLE recordings (id INTEGER PRIMARY KEY, camera TEXT NOT NULL, path TEXT NOT NULL,
+        recorder_start_s REAL NOT NULL, duration_s REAL NOT NULL,
+        width INTEGER NOT NULL, height INTEGER NOT NULL);
+    CREATE TABLE queries (id INTEGER PRIMARY KEY, started TEXT NOT NULL);
+    CREATE TABLE query_clocks (query INTEGER NOT NULL REFERENCES queries, camera TEXT NOT NULL,
+        version INTEGER NOT NULL, PRIMARY KEY (query, camera));
+    CREATE TABLE events (id INTEGER PRIMARY KEY, query INTEGER NOT NULL REFERENCES queries,
+        kind TEXT NOT NULL, data TEXT NOT NULL);
+    CREATE INDEX events_by_query ON events (query, kind);
+
+    CREATE VIEW rounds AS SELECT query, json_extract(data, '$.number') AS number,
+        json_extract(data, '$.reason') AS reason, json_extract(data, '$.probes') AS probes,
+        json_extract(data, '$.belief') AS belief,
+        json_extract(data, '$.frames_examined') AS frames_examined
+        FROM events WHERE kind = 'RoundDone';
+    CREATE VIEW candidates AS SELECT query, json_extract(data, '$.candidate.id') AS candidate,
+        json_extract(data, '$.candidate.sighting.moment.camera') AS camera,
+        json_extract(data, '$.candidate.sighting.moment.time_s') AS time_s,
+        json_extract(data, '$.candidate.sighting.box') AS box,
+        json_extract(data, '$.candidate.similarity') AS similarity, max(id) AS event
+        FROM events WHERE kind = 'CandidateWeighed' GROUP BY query, candidate;
+    CREATE VIEW hits AS SELECT query, candidate, camera, time_s, box, similarity,
+        'proposed' AS state FROM candidates JOIN (
+            SELECT query, coalesce(json_extract(data, '$.choice.candidate'),
+                json_extract(data, '$.candidate')) AS candidate, kind, max(id)
+            FROM events WHERE kind IN ('HitProposed', 'HitWithdrawn') GROUP BY query, candidate
+        ) USING (query, candidate) WHERE kind = 'HitProposed' ORDER BY query, time_s;
+    PRAGMA user_version = 1
+"""
+
+
+@_migrations()
+def create_tables(db: Database) -> None:
+    for statement in _FIRST_TABLES.split(";"):
+        db.execute(statement)

@@ -1,0 +1,116 @@
+"""A case's searches, written as they happen and read back."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, get_args
+
+import msgspec
+from sqlite_utils import Database
+
+from tracer_core.case.format import CASE_FILE
+from tracer_core.model.errors import TracerError
+from tracer_core.model.events import Event, SearchStarted
+from tracer_core.model.network import SiteMap
+from tracer_core.model.recording import Clock, Recording
+from tracer_core.model.trajectory import Trajectory
+from tracer_core.site.store import Site
+
+_KINDS = {kind.__name__: kind for kind in get_args(Event)}
+
+
+class Case:
+    """Holds no connection between calls, so any thread may use it and a copy is always whole."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path.absolute()
+        if not os.path.isfile(self.path):  # noqa: PTH113 (Path.is_file raises if access is denied)
+            raise TracerError(f"There is no case file at {self.path}.")
+        with self._reading() as db:
+            [(self.site_id, folder, from_case, site_map)] = db.execute("SELECT * FROM site")
+            self.map = msgspec.json.decode(site_map, type=SiteMap)
+        # A case and its site are often moved together.
+        self.site_folders = (self.path.parent / from_case, Path(folder))
+
+    @classmethod
+    def create(cls, path: Path, site: Site) -> "Case":
+        """Never replaces a file."""
+        path = path.absolute()
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.touch(exist_ok=False)
+        except OSError as error:
+            raise TracerError(
+                f"Cannot create the case {path}: {error.strerror}. Choose another name or folder."
+            ) from error
+        from_case = str(site.folder)
+        with suppress(ValueError):  # on another Windows drive there is no relative path
+            from_case = Path(os.path.relpath(site.folder, path.parent)).as_posix()
+        try:
+            with CASE_FILE.new(path) as db, db.atomic():
+                row = [site.id, str(site.folder), from_case, _json(site.map)]
+                db.execute("INSERT INTO site VALUES (?, ?, ?, ?)", row)
+        except BaseException:
+            path.unlink()
+            raise
+        return cls(path)
+
+    def begin(self, started: SearchStarted, recording: Recording, clock: Clock) -> SearchStarted:
+        """Store a new search. The event comes back with its query numbered, and named if need be."""
+        with CASE_FILE.existing(self.path) as db, db.atomic():
+            now = datetime.now(UTC).isoformat(timespec="seconds")
+            id_ = db.execute("INSERT INTO queries VALUES (NULL, ?)", [now]).lastrowid
+            assert id_ is not None
+            query = replace(started.query, id=id_, name=started.query.name or f"Vehicle {id_}")
+            started = replace(started, query=query)
+            _insert(db, id_, started, [(recording, clock)])
+        return started
+
+    def append(self, query: int, event: Event, sources: Iterable[tuple[Recording, Clock]]) -> None:
+        """Commit an event, with the recordings it cites and the clocks that timed them."""
+        with CASE_FILE.existing(self.path) as db, db.atomic():
+            _insert(db, query, event, sources)
+
+    def trajectories(self) -> list[Trajectory]:
+        events: defaultdict[int, list[Any]] = defaultdict(list)
+        with self._reading() as db:
+            for query, kind, data in db.execute("SELECT query, kind, data FROM events ORDER BY id"):
+                events[query].append(msgspec.json.decode(data, type=_KINDS[kind]))
+            return [Trajectory(started, later) for started, *later in events.values()]
+
+    def sources(self) -> list[tuple[Recording, Clock]]:
+        """The recordings that the searches cite, each with the newest clock used for it."""
+        with self._reading() as db:
+            clocks = {
+                c["camera"]: Clock(**c) for c in db.table("clocks").rows_where(order_by="version")
+            }
+            recordings = (Recording(**row) for row in db.table("recordings").rows)
+            return [(recording, clocks[recording.camera]) for recording in recordings]
+
+    @contextmanager
+    def _reading(self) -> Iterator[Database]:
+        with CASE_FILE.existing(self.path) as db:
+            try:
+                yield db
+            except (msgspec.DecodeError, ValueError, KeyError, AttributeError) as error:
+                raise CASE_FILE.damaged(self.path, error) from error
+
+
+def _insert(
+    db: Database, query: int, event: Event, sources: Iterable[tuple[Recording, Clock]]
+) -> None:
+    row = [query, type(event).__name__, _json(event)]
+    db.execute("INSERT INTO events VALUES (NULL, ?, ?, ?)", row)
+    for recording, clock in sources:
+        db.table("recordings").insert(vars(recording), ignore=True)
+        db.table("clocks").insert(vars(clock), ignore=True)
+        used = [query, clock.camera, clock.version]
+        db.execute("INSERT OR IGNORE INTO query_clocks VALUES (?, ?, ?)", used)
+
+
+def _json(value: object) -> str:
+    return msgspec.json.encode(value).decode()

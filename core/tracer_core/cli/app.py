@@ -1,0 +1,18 @@
+"""The tree of commands."""
+
+import typer
+
+from tracer_core.cli import bench, models, search, site
+
+app = typer.Typer(
+    help="Follow a vehicle across cameras.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    no_args_is_help=True,
+)
+app.add_typer(site.app, name="site", help="Create or inspect a site.", no_args_is_help=True)
+app.command()(site.frame)
+app.command()(search.search)
+app.add_typer(models.app, name="models", help="Manage the model files.", no_args_is_help=True)
+app.add_typer(bench.app, name="bench", help="Measure accuracy and speed.", no_args_is_help=True)

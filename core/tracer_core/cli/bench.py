@@ -1,0 +1,5 @@
+"""Commands that measure Tracer."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,79 @@
+"""One vehicle's views in one camera, and what they tell of its looks and direction."""
+
+import math
+from bisect import insort
+from collections.abc import Sequence
+
+import numpy as np
+
+from tracer_core.model.picture import Floats
+from tracer_core.model.recording import Span
+from tracer_core.search.examiner import View
+
+# A typical pole-mounted camera. Others bend the bearings, which are trusted only loosely.
+TILT_RAD = math.radians(28)
+FIELD_OF_VIEW_RAD = math.radians(60)
+LEAST_MOVE = 0.5  # in lengths of its box: below this, jitter would pass for a direction
+LEAST_AREA_SHARE = 0.3  # of its largest view: smaller ones are mostly blur
+
+
+class Track:
+    """`views` stay in time order."""
+
+    def __init__(self, id_: int, view: View) -> None:
+        self.id = id_
+        self.camera = view.moment.camera
+        self.views = [view]
+
+    def add(self, view: View) -> None:
+        insort(self.views, view, key=lambda view: view.time_s)
+
+    @property
+    def seen(self) -> Span:
+        return Span(self.views[0].time_s, self.views[-1].time_s)
+
+    @property
+    def clearest(self) -> View:
+        return max(self.views, key=_clarity)
+
+    @property
+    def vectors(self) -> Floats:
+        """Of the views that show the vehicle well."""
+        least = LEAST_AREA_SHARE * _clarity(self.clearest)
+        return np.array([view.vector for view in self.views if _clarity(view) >= least])
+
+    def entering_deg(self, heading_deg: float | None) -> float | None:
+        return _bearing_from(self.views, heading_deg)
+
+    def leaving_deg(self, heading_deg: float | None) -> float | None:
+        back = _bearing_from(self.views[::-1], heading_deg)
+        return None if back is None else back + 180
+
+
+def distance_in_lengths(first: View, second: View) -> float:
+    return math.dist(first.box.centre, second.box.centre) / math.sqrt(
+        max(first.box.area, second.box.area)
+    )
+
+
+def _clarity(view: View) -> float:
+    return view.box.area * (1.0 if view.is_whole else 0.25)
+
+
+def _bearing_from(views: Sequence[View], heading_deg: float | None) -> float | None:
+    """The compass bearing from the first view to the next that lies clearly apart from it."""
+    apart = next((v for v in views if distance_in_lengths(views[0], v) >= LEAST_MOVE), None)
+    if heading_deg is None or apart is None:
+        return None
+    right, ahead = _on_ground(apart) - _on_ground(views[0])
+    return heading_deg + math.degrees(math.atan2(right, ahead))
+
+
+def _on_ground(view: View) -> Floats:
+    """To the right of and ahead of the camera, in camera heights."""
+    width, height = view.frame_size
+    focal_px = max(width, height) / 2 / math.tan(FIELD_OF_VIEW_RAD / 2)
+    x, y = view.box.centre
+    right, down = (x - width / 2) / focal_px, (y - height / 2) / focal_px
+    sine, cosine = math.sin(TILT_RAD), math.cos(TILT_RAD)
+    return np.array([right, cosine - down * sine]) / max(sine + down * cosine, 0.1)

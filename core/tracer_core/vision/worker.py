@@ -1,0 +1,121 @@
+"""The models in a process of their own, so that neither their import nor a crash hits the caller."""
+
+import multiprocessing
+import signal
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
+from operator import attrgetter, methodcaller
+from typing import Any
+
+from tracer_core.model.detections import Detections
+from tracer_core.model.errors import Cancelled, TracerError
+from tracer_core.model.picture import Floats, Image
+from tracer_core.model.progress import OnProgress, Progress, ignore_progress
+
+POLL_S = 0.1  # how soon a wait notices that it has been cancelled
+
+
+class VisionWorker:
+    """Implements `Vision` for any number of threads. The process starts again after a crash."""
+
+    def __init__(self) -> None:
+        self._turn = threading.Lock()
+        self._life = threading.Lock()
+        self._running: tuple[BaseProcess, Connection] | None = None
+        self._closed = False
+
+    def start(self, on_progress: OnProgress = ignore_progress) -> str:
+        """Wait until the models are loaded. Returns "CPU" or "GPU"."""
+        return str(self._ask(attrgetter("device"), on_progress))
+
+    def examine(self, frames: Sequence[Image]) -> list[Detections]:
+        found: list[Detections] = self._ask(methodcaller("examine", frames))
+        return found
+
+    def describe(self, crops: Sequence[Image]) -> Floats:
+        features: Floats = self._ask(methodcaller("describe", crops))
+        return features
+
+    def close(self) -> None:
+        """Returns at once; a call that is waiting on another thread raises `Cancelled`."""
+        with self._life:
+            self._closed = True
+            if self._running:
+                self._running[0].kill()
+        with self._turn:
+            self._discard()
+
+    def _ask(self, request: Callable[[Any], Any], on_progress: OnProgress = ignore_progress) -> Any:
+        with self._turn:
+            try:
+                connection = self._connection()
+                connection.send(request)
+                answer = _answer(connection, on_progress)
+            except (EOFError, OSError) as error:
+                self._discard()
+                if self._closed:
+                    raise Cancelled from error
+                raise TracerError(
+                    "The models stopped unexpectedly, perhaps for lack of memory. Nothing in the "
+                    "case is lost. Close other programs and try again."
+                ) from error
+            except BaseException:  # its answer would otherwise be taken for the next call's
+                self._discard()
+                raise
+        if isinstance(answer, TracerError):
+            raise answer
+        return answer
+
+    def _connection(self) -> Connection:
+        with self._life:
+            if self._closed:
+                raise Cancelled
+            if self._running is None:
+                context = multiprocessing.get_context("spawn")
+                ours, theirs = context.Pipe()
+                process = context.Process(target=_serve, args=(theirs,), daemon=True)
+                process.start()
+                theirs.close()
+                self._running = process, ours
+            return self._running[1]
+
+    def _discard(self) -> None:
+        with self._life:
+            if self._running:
+                (process, connection), self._running = self._running, None
+                process.kill()
+                process.join()
+                process.close()
+                connection.close()
+
+
+def _answer(connection: Connection, on_progress: OnProgress) -> Any:
+    progress = Progress("Starting the models")
+    while True:
+        if connection.poll(POLL_S):
+            message = connection.recv()
+            if not isinstance(message, Progress):
+                return message
+            progress = message
+        on_progress(progress)
+
+
+def _serve(connection: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to answer
+    from tracer_core.vision.models import load_models
+
+    models = None
+    with suppress(EOFError, OSError):  # the parent has gone
+        while True:
+            request = connection.recv()
+            try:
+                models = models or load_models(connection.send)
+                answer = request(models)
+            except TracerError as error:
+                answer = TracerError(str(error))
+            except Exception as error:
+                answer = TracerError(f"The models failed: {type(error).__name__}: {error}")
+            connection.send(answer)

@@ -1,0 +1,54 @@
+"""Following a list of vehicles, one after another, with no one watching."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from tracer_core.model.control import SearchControl
+from tracer_core.model.errors import TracerError
+from tracer_core.model.events import RoundDone, SearchStarted
+from tracer_core.model.progress import OnProgress, Progress, ignore_progress
+from tracer_core.model.recording import Moment
+from tracer_core.model.trajectory import Trajectory
+from tracer_core.search.policy import DEFAULT_POLICY
+from tracer_core.site.playback import Playback
+from tracer_core.site.queries import QueryRow
+from tracer_core.site.store import Site
+from tracer_core.workflow.cases import case_on
+from tracer_core.workflow.investigation import box_in_frame
+
+
+def follow_all(
+    site: Site,
+    case_path: Path,
+    queries: Sequence[QueryRow],
+    on_progress: OnProgress = ignore_progress,
+    policy: str = DEFAULT_POLICY,
+    seed: int = 0,
+) -> Iterator[Trajectory]:
+    """Every query is checked before the first is run, and before a case is made."""
+    from tracer_core.search.engine import require_policy  # SciPy is slow to load
+
+    require_policy(policy)
+    with Playback(site) as playback:
+        moments = [_checked(site, playback, query) for query in queries]
+    with case_on(site, case_path) as investigation:
+        for done, (query, moment) in enumerate(zip(queries, moments, strict=True)):
+            for event in investigation.follow(
+                moment, query.box, SearchControl(), on_progress, query.name, seed, policy
+            ):
+                if isinstance(event, SearchStarted):
+                    trajectory = Trajectory(event)
+                trajectory.apply(event)
+                if isinstance(event, RoundDone):
+                    stage = f"{trajectory.query.name}: {event.frames_examined} frames examined"
+                    on_progress(Progress(stage, done / len(queries)))
+            yield trajectory
+
+
+def _checked(site: Site, playback: Playback, query: QueryRow) -> Moment:
+    try:
+        moment = playback.require(query.camera, query.time_s)
+        box_in_frame(site, moment, query.box)
+    except TracerError as error:
+        raise TracerError(f"Query {query.name}: {error}" if query.name else str(error)) from error
+    return moment

@@ -1,0 +1,172 @@
+"""An open case with its site and models: what the window and the command line work through."""
+
+import threading
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from tracer_core.case.store import Case
+from tracer_core.model.control import SearchControl
+from tracer_core.model.detections import Detections
+from tracer_core.model.errors import TracerError
+from tracer_core.model.events import Event, Query, Sighting
+from tracer_core.model.picture import Box
+from tracer_core.model.progress import OnProgress, Progress, ignore_progress
+from tracer_core.model.recording import Moment, Span
+from tracer_core.model.trajectory import Trajectory
+from tracer_core.search.policy import DEFAULT_POLICY
+from tracer_core.site.playback import Playback
+from tracer_core.site.store import Site
+from tracer_core.vision.calibration import Calibration
+from tracer_core.vision.weights import IDENTITY
+from tracer_core.vision.worker import VisionWorker
+from tracer_core.workflow.calibrate import site_calibration
+from tracer_core.workflow.pixels import PixelWorld
+from tracer_core.workflow.recorder import Recorder
+
+if TYPE_CHECKING:
+    from tracer_core.routes.network import RouteNetwork
+
+SMALLEST_BOX_PX = 4
+WAIT_S = 0.1
+
+
+class Investigation:
+    """Every method blocks, and may be called from any thread."""
+
+    def __init__(self, case: Case, site: Site | None, site_problem: str | None = None) -> None:
+        self.path, self.map = case.path, case.map
+        self.site_problem = site_problem
+        self._case, self._site = case, site
+        self._vision = VisionWorker()
+        self._warming = threading.Lock()
+        self._warming_progress = Progress("Starting the models")
+        self._calibration: tuple[int, Calibration] | None = None
+        self.spans = self._spans()
+
+    @classmethod
+    def open(cls, case_path: Path) -> "Investigation":
+        """A case whose site is gone opens too, with `site_problem` set."""
+        case = Case(case_path)
+        problem = ""
+        for folder in case.site_folders:
+            try:
+                site = Site.open(folder)
+            except TracerError as error:
+                problem = str(error)
+                continue
+            if site.id == case.site_id:
+                return cls(case, site)
+            problem = f"The site in {folder} is not the one this case was made on."
+        return cls(case, None, problem)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._vision.close()
+
+    @property
+    def site(self) -> Site:
+        if self._site is None:
+            raise TracerError(f"This case's video is not available. {self.site_problem}")
+        return self._site
+
+    def playback(self) -> Playback:
+        """A new one, for the calling thread."""
+        return Playback(self.site)
+
+    def trajectories(self) -> list[Trajectory]:
+        return self._case.trajectories()
+
+    def warm_up(self, on_progress: OnProgress = ignore_progress) -> str:
+        """Load the models and the site's calibration. Returns "CPU" or "GPU"."""
+
+        def report(progress: Progress) -> None:
+            self._warming_progress = progress
+            on_progress(progress)
+
+        while not self._warming.acquire(timeout=WAIT_S):
+            on_progress(self._warming_progress)
+        try:
+            site = self.site
+            device = self._vision.start(report)
+            if self._calibration is None:
+                self._calibration = site_calibration(site, self._vision, report)
+                _ = self._network
+            return device
+        finally:
+            self._warming.release()
+
+    def vehicles_in(self, moment: Moment) -> Detections:
+        with self.playback() as playback:
+            return self._vision.examine([playback.read(moment)])[0]
+
+    def follow(
+        self,
+        moment: Moment,
+        box: Box,
+        control: SearchControl,
+        on_progress: OnProgress = ignore_progress,
+        name: str | None = None,
+        seed: int = 0,
+        policy: str = DEFAULT_POLICY,
+    ) -> Iterator[Event]:
+        """Search for the vehicle in the box. Each event is in the case before it is yielded.
+
+        Before the first event this may raise `TracerError`, or `Cancelled` if stopped.
+        """
+        from tracer_core.search.engine import require_policy, search  # SciPy is slow to load
+
+        def report(progress: Progress) -> None:
+            control.raise_if_stopped()
+            on_progress(progress)
+
+        require_policy(policy)
+        with self.playback() as playback:
+            sighting = Sighting(moment, box_in_frame(self.site, moment, box))
+            self.warm_up(report)
+            assert self._calibration is not None
+            number, matcher = self._calibration
+            query = Query(0, name or "", sighting, policy, seed, number, IDENTITY)
+            world = PixelWorld(playback, self._vision)
+            events = search(query, world, matcher, self._network, control)
+            yield from Recorder(self._case, self.site, playback).record(events)
+
+    @cached_property
+    def _network(self) -> "RouteNetwork":
+        from tracer_core.routes.network import RouteNetwork
+
+        return RouteNetwork(self.site.map, self.site.history())
+
+    def _spans(self) -> dict[str, tuple[Span, ...]]:
+        if self._site:
+            with self.playback() as playback:
+                return {camera.id: playback.spans(camera.id) for camera in self.map.cameras}
+        spans: dict[str, tuple[Span, ...]] = {camera.id: () for camera in self.map.cameras}
+        for recording, clock in sorted(self._case.sources(), key=lambda s: s[0].recorder_start_s):
+            spans[recording.camera] += (recording.span(clock),)
+        return spans
+
+
+def box_in_frame(site: Site, moment: Moment, box: Box) -> Box:
+    """The box, trimmed where it pokes past an edge; refused where most of it is outside."""
+    recording = site.recording(moment.recording)
+    width, height = recording.width, recording.height
+    corners = ",".join(f"{side:g}" for side in box.corners)
+    if not (box.width >= SMALLEST_BOX_PX and box.height >= SMALLEST_BOX_PX):
+        raise TracerError(
+            f"The box {corners} is too small to show a vehicle. Give X1,Y1,X2,Y2 with each side "
+            f"at least {SMALLEST_BOX_PX} pixels long."
+        )
+    inside = Box(max(box.x1, 0), max(box.y1, 0), min(box.x2, width), min(box.y2, height))
+    if inside.width < 0.8 * box.width or inside.height < 0.8 * box.height:
+        raise TracerError(
+            f"The box {corners} lies outside the frame: camera '{moment.camera}' records "
+            f"{width}×{height} pixels."
+        )
+    return inside

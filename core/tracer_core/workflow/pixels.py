@@ -1,0 +1,51 @@
+"""A site's real footage, read by the real models, as the world that a search sees."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from tracer_core.model.detections import Detections
+from tracer_core.model.picture import Box, Floats
+from tracer_core.model.recording import Moment, Span
+from tracer_core.model.vision import Vision
+from tracer_core.site.playback import Playback
+
+# Decoding this many pixels takes as long as examining a frame on a CPU. A constant, and not a
+# timing, so that the same query probes the same frames on every machine.
+DECODED_PIXELS_PER_FRAME = 25 * 1920 * 1080
+KEYFRAME_LOOKBACK_S = 10.0
+
+
+class PixelWorld:
+    """Implements `World`, for one thread."""
+
+    def __init__(self, playback: Playback, vision: Vision) -> None:
+        self._playback, self._vision = playback, vision
+
+    def spans(self, camera: str) -> Sequence[Span]:
+        return self._playback.spans(camera)
+
+    def frames(self, camera: str, span: Span) -> tuple[Floats, Floats]:
+        times_s, is_keyframe = self._playback.frames_between(
+            camera, span.start_s - KEYFRAME_LOOKBACK_S, span.end_s
+        )
+        wanted = times_s >= span.start_s
+        first = self.locate(camera, float(times_s[wanted][0])) if wanted.any() else None
+        if first is None:
+            return np.empty(0), np.empty(0)
+        numbers = np.arange(len(times_s))
+        since_keyframe = numbers - np.maximum.accumulate(numbers * is_keyframe)
+        recording = self._playback.recording(first.recording)
+        decoding = since_keyframe * recording.width * recording.height / DECODED_PIXELS_PER_FRAME
+        return times_s[wanted], 1 + decoding[wanted]
+
+    def locate(self, camera: str, time_s: float) -> Moment | None:
+        return self._playback.locate(camera, time_s)
+
+    def examine(self, moments: Sequence[Moment]) -> list[Detections]:
+        in_order = sorted(moments, key=lambda moment: (moment.recording, moment.pts))
+        frames = {moment: self._playback.read(moment) for moment in in_order}
+        return self._vision.examine([frames[moment] for moment in moments])
+
+    def describe(self, moment: Moment, box: Box) -> Floats:
+        return np.asarray(self._vision.describe([box.crop(self._playback.read(moment))])[0])
