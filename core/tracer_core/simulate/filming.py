@@ -11,21 +11,24 @@ import cv2
 import numpy as np
 
 from tracer_core.model.picture import Image
+from tracer_core.simulate.render.arms import junction_arms
 from tracer_core.simulate.render.backdrop import render_backdrop
 from tracer_core.simulate.render.compositor import Compositor
+from tracer_core.simulate.render.signal_lamps import SignalLamps
 from tracer_core.simulate.render.sprites import Pose, SpritePainter
 from tracer_core.simulate.town import Town
-from tracer_core.simulate.traffic import FRAMES_PER_S
+from tracer_core.simulate.traffic import FRAMES_PER_S, WARM_UP_S
 from tracer_core.simulate.truth import TrueFrame, TrueVisit
 from tracer_core.simulate.viewpoints import HEIGHT, WIDTH, Viewpoint
 
-# The fastest preset, with deblocking put back: without it moving vehicles turn blocky.
+# "ultrafast" would save a third of the time spent encoding, and double the size of the files.
+# The look-ahead lets x264 spend its bits on the scenery once, in the keyframe.
 _X264 = {
-    "preset": "ultrafast",
-    "crf": "23",
+    "preset": "superfast",
+    "crf": "24",
     "g": str(2 * FRAMES_PER_S),
     "threads": "1",
-    "x264-params": "deblock=-1,-1:colormatrix=smpte170m",
+    "x264-params": "bframes=0:scenecut=0:weightp=0:mbtree=1:rc-lookahead=10:colormatrix=smpte170m",
 }
 _LEAST_VISIBLE = 0.005  # below this a vehicle is a pixel or two
 
@@ -55,10 +58,12 @@ def _frames(
 ) -> Iterator[Image]:
     backdrop = render_backdrop(town.network, viewpoint, town.scenario.seed)
     painter, compositor = SpritePainter(backdrop), Compositor(backdrop.picture, backdrop.eye)
+    lamps = SignalLamps(backdrop, junction_arms(town.network, viewpoint.junction))
     for number, poses in enumerate(_poses_in_view(town, painter)):
         sprites = [painter.paint(pose) for pose in poses]
+        lit = lamps.lit(WARM_UP_S + number / FRAMES_PER_S)
         time_s = town.scenario.start_s + number / FRAMES_PER_S
-        for sprite, visible in compositor.compose(sprites):
+        for sprite, visible in compositor.compose(sprites, lit):
             if visible >= _LEAST_VISIBLE:
                 seen[sprite.pose.vehicle.id].append(
                     TrueFrame(time_s, sprite.box, round(visible, 3))

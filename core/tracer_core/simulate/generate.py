@@ -10,7 +10,7 @@ from tracer_core.model.progress import OnProgress, Progress, ignore_progress
 from tracer_core.simulate.site_files import write_site_files
 from tracer_core.simulate.town import Scenario, Town, simulate_town
 from tracer_core.simulate.traffic import FRAMES_PER_S
-from tracer_core.simulate.truth import Truth, TrueVehicle, TrueVisit, save_truth
+from tracer_core.simulate.truth import TrueVehicle, TrueVisit, Truth, save_truth
 from tracer_core.simulate.viewpoints import Viewpoint
 from tracer_core.simulate.workers import Workers, report_steps
 

@@ -5,6 +5,7 @@ Traffic and pictures both come from the network file, so they agree wherever it 
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from enum import Enum
 from itertools import pairwise
 from pathlib import Path
 from xml.etree.ElementTree import Element, parse
@@ -21,9 +22,20 @@ SIGNAL_CYCLE_S = 30
 CORNER_RADIUS_M = 6.0  # leaves room for a crossing between the stop line and the junction
 
 
+class Aspect(Enum):
+    """What a signal shows. The values are SUMO's."""
+
+    GREEN = "g"
+    AMBER = "y"
+    RED = "r"
+
+
 @dataclass(frozen=True, eq=False)
 class Lane:
-    """`line` is its middle, in driving order. `centre_line` is that of its street."""
+    """`line` is its middle, in driving order. `centre_line` is that of its street.
+
+    `aspects` has an entry for each second in the cycle of the signal at its end, if there is one.
+    """
 
     edge: str
     street: str
@@ -33,6 +45,7 @@ class Lane:
     centre_line: Floats
     width_m: float
     gives_way: bool
+    aspects: tuple[Aspect, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,9 +66,6 @@ class RoadNetwork:
 
     def lanes_into(self, junction: str) -> list[Lane]:
         return [lane for lane in self.lanes if lane.target == junction]
-
-    def lanes_at(self, junction: str) -> list[Lane]:
-        return [lane for lane in self.lanes if junction in (lane.source, lane.target)]
 
 
 def build_network(plan: StreetPlan, folder: Path) -> Path:
@@ -107,16 +117,30 @@ def read_network(path: Path) -> RoadNetwork:
     # The ids of the short edges inside a junction start with a colon.
     turns = [turn.attrib for turn in root.findall("connection") if turn.attrib["from"][0] != ":"]
     with_priority = {turn["from"] for turn in turns if turn["state"] == "M"}
+    aspects = {turn["from"]: _aspects(root, turn) for turn in turns if "tl" in turn}
     lanes = [
         lane
         for edge in root.findall("edge")
         if "function" not in edge.attrib
-        for lane in _lanes(edge, junctions, edge.attrib["id"] not in with_priority)
+        for lane in _lanes(edge, junctions, with_priority, aspects)
     ]
     return RoadNetwork(junctions, tuple(lanes), tuple((turn["from"], turn["to"]) for turn in turns))
 
 
-def _lanes(edge: Element, junctions: dict[str, Junction], gives_way: bool) -> Iterator[Lane]:
+def _aspects(root: Element, turn: dict[str, str]) -> tuple[Aspect, ...]:
+    return tuple(
+        Aspect(phase.attrib["state"][int(turn["linkIndex"])].lower())
+        for phase in root.findall(f"tlLogic[@id='{turn['tl']}']/phase")
+        for _ in range(int(phase.attrib["duration"]))
+    )
+
+
+def _lanes(
+    edge: Element,
+    junctions: dict[str, Junction],
+    with_priority: set[str],
+    aspects: dict[str, tuple[Aspect, ...]],
+) -> Iterator[Lane]:
     source, target = edge.attrib["from"], edge.attrib["to"]
     straight = np.array([junctions[source].at, junctions[target].at])
     for lane in edge.findall("lane"):
@@ -128,7 +152,8 @@ def _lanes(edge: Element, junctions: dict[str, Junction], gives_way: bool) -> It
             line=_points(lane.attrib["shape"]),
             centre_line=_points(edge.attrib["shape"]) if "shape" in edge.attrib else straight,
             width_m=float(lane.get("width", 3.2)),  # SUMO leaves out its default
-            gives_way=gives_way,
+            gives_way=edge.attrib["id"] not in with_priority,
+            aspects=aspects.get(edge.attrib["id"], ()),
         )
 
 

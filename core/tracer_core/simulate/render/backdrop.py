@@ -40,11 +40,11 @@ class Backdrop:
     view: Projection
     eye: Floats
 
-    def sun_share(self, points: Floats) -> Floats:
-        """From 0 where a point is in the scenery's shadow to 1 where it is well clear of it."""
+    def sun_share(self, points: Floats) -> float:
+        """The share of the points that are clear of the scenery's shadows."""
         x, y, height_m = self.sun_map.projection.project(points).T
         rows, columns = (np.clip(side, 0, _SHADOW_PX - 1).astype(np.intp) for side in (y, x))
-        return (self.sun_map.nearness[rows, columns] < height_m).astype(np.float64)
+        return float(np.mean(self.sun_map.nearness[rows, columns] < height_m))
 
 
 def render_backdrop(network: RoadNetwork, viewpoint: Viewpoint, seed: int) -> Backdrop:

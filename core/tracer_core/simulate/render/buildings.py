@@ -10,11 +10,14 @@ _BRICKS = ((160, 88, 66), (138, 78, 62), (190, 156, 112), (172, 106, 78))
 _RENDERS = ((230, 220, 198), (222, 196, 150), (198, 210, 212), (226, 224, 218), (218, 180, 160))
 _TRIMS = ((34, 84, 66), (128, 36, 40), (36, 60, 104), (52, 54, 60), (46, 108, 122))
 _ROOFS = ((164, 88, 62), (88, 92, 102), (134, 78, 60), (106, 98, 96))
-_SHOPS = ("BAKERY", "BOOKS", "CAFE", "PHARMACY", "FLOWERS", "GROCER", "HARDWARE", "DELI", "POST")
+SHOPS = (
+    "BAKERY", "BOOKS", "CAFE", "PHARMACY", "FLOWERS", "GROCER", "HARDWARE", "DELI", "POST",
+    "BARBER", "OPTICIAN", "BUTCHER", "TOYS", "LAUNDRY", "MUSIC", "TAILOR",
+)  # fmt: skip
 _EAVES_M = 0.35
 
 
-def choose_style(shop: bool, rng: np.random.Generator) -> Style:
+def choose_style(shop: str, rng: np.random.Generator) -> Style:
     brick = rng.random() < 0.5
     walls = _BRICKS if brick else _RENDERS
     return Style(
@@ -23,7 +26,7 @@ def choose_style(shop: bool, rng: np.random.Generator) -> Style:
         trim=_TRIMS[rng.integers(len(_TRIMS))],
         roof=_ROOFS[rng.integers(len(_ROOFS))],
         shutters=not brick and rng.random() < 0.6,
-        shop=_SHOPS[rng.integers(len(_SHOPS))] if shop else "",
+        shop=shop,
     )
 
 

@@ -12,7 +12,7 @@ from tracer_core.simulate.render.solids import Extent, Triple
 
 PLASTIC = Finish((38, 39, 42), 0.1)
 # From the bottom of a pane to its top, where it mirrors more of the sky.
-_GLASS = tuple(Finish(tint, 1.0) for tint in ((20, 26, 31), (30, 39, 47), (42, 54, 65)))
+_GLASS = tuple(Finish(tuple(tint), 1.0) for tint in np.linspace((14, 20, 25), (46, 62, 78), 5))
 _WHITE_PANEL = Finish((228, 228, 224), 0.2)
 # The walls of the cabin's left half, from the middle of the windscreen round to the back.
 _OUTWARD: tuple[Triple, ...] = (
@@ -38,9 +38,9 @@ def add_upper_body(builder: MeshBuilder, vehicle: Vehicle) -> None:
 def _patch(wall: Floats, along: Extent, up: Extent) -> Floats:
     """Part of a wall whose corners are bottom start, bottom end, top end and top start."""
     places = ((along[0], up[0]), (along[1], up[0]), (along[1], up[1]), (along[0], up[1]))
-    return (
-        np.array([((1 - u) * (1 - v), u * (1 - v), u * v, (1 - u) * v) for u, v in places]) @ wall
-    )
+    weights = [((1 - u) * (1 - v), u * (1 - v), u * v, (1 - u) * v) for u, v in places]
+    corners: Floats = np.array(weights) @ wall
+    return corners
 
 
 class _Cabin:
@@ -84,9 +84,14 @@ class _Cabin:
 
     def add_roof(self, builder: MeshBuilder) -> None:
         (back_m, ahead_m), half_m = self._roof, self._roof_half_m
-        rim = self._outline((back_m + 0.08, ahead_m - 0.12), half_m - 0.08, self._top_m - 0.03)
-        crown = self._outline((back_m + 0.3, ahead_m - 0.4), half_m - 0.28, self._top_m)
-        for outer, inner in pairwise((self._eaves, rim, crown)):
+        rings = [
+            self._outline((back_m + inset_m, ahead_m - 1.3 * inset_m), half_m - inset_m, z)
+            for inset_m, z in zip(
+                (0.04, 0.13, 0.3), self._top_m - np.array([0.048, 0.02, 0]), strict=True
+            )
+        ]
+        crown = rings[-1]
+        for outer, inner in pairwise((self._eaves, *rings)):
             for step in range(len(outer) - 1):
                 corners = [outer[step], outer[step + 1], inner[step + 1], inner[step]]
                 builder.pair(corners, (0, 0, 1), self._roof_paint)

@@ -50,7 +50,8 @@ class _LowerBody:
         self._skirt = PLASTIC if rugged else self._paint
         ends = [way * (self._half_m - back_m) for back_m, _ in _ROUNDING for way in (-1, 1)]
         bonnet_m = min(self._along(self._shape.cabin[1]), self._half_m - 0.9)
-        self._sections = [self._section(x) for x in sorted([*ends, -0.6, bonnet_m])]
+        bonnet = np.linspace(bonnet_m, self._half_m - 0.62, 3, endpoint=False)
+        self._sections = [self._section(x) for x in sorted([*ends, -0.6, *bonnet])]
 
     def add_treads(self, builder: MeshBuilder) -> None:
         radius_m = self._shape.wheel_radius_m
@@ -144,9 +145,11 @@ class _LowerBody:
             (y, floor_m + 0.14),
             (y, top_m - 0.24),
             (0.975 * y, top_m - 0.1),
-            (0.92 * y, top_m - 0.03),
-            (0.8 * y, top_m + 0.005),
-            (0.45 * y, top_m + 0.04),
+            (0.945 * y, top_m - 0.05),
+            (0.89 * y, top_m - 0.015),
+            (0.78 * y, top_m + 0.01),
+            (0.55 * y, top_m + 0.034),
+            (0.28 * y, top_m + 0.046),
             (0, top_m + 0.05),
         )
         return np.array([(x, *point) for point in outline])

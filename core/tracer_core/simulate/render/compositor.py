@@ -20,11 +20,13 @@ class Compositor:
         self.frame = np.empty((HEIGHT * 3 // 2, WIDTH), np.uint8)
         self._redraw(FRAME)
 
-    def compose(self, sprites: Sequence[Sprite]) -> list[tuple[Sprite, float]]:
+    def compose(
+        self, sprites: Sequence[Sprite], lamps: Sequence[Layer] = ()
+    ) -> list[tuple[Sprite, float]]:
         """Show these sprites and no others, and return the share of each that can be seen."""
         ordered = self._far_to_near([sprite for sprite in sprites if sprite.body])
         bodies = [sprite.body for sprite in ordered if sprite.body]
-        layers = [sprite.shadow for sprite in sprites if sprite.shadow] + bodies
+        layers = [*lamps, *(sprite.shadow for sprite in sprites if sprite.shadow), *bodies]
         changed = [layer for layer in self._shown if layer not in layers]
         changed += [layer for layer in layers if layer not in self._shown]
         self._shown = layers

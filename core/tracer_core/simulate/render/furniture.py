@@ -3,7 +3,10 @@
 import numpy as np
 
 from tracer_core.simulate.render.solids import Panel, Solid, Spot
+from tracer_core.simulate.roads import Aspect
 
+LENS_HEIGHTS_M = {Aspect.GREEN: 2.45, Aspect.AMBER: 2.75, Aspect.RED: 3.05}
+LENS_FORWARD_M = 0.12
 _IRON, _STEEL, _WOOD = (44, 50, 52), (138, 142, 146), (146, 104, 66)
 
 
@@ -17,13 +20,13 @@ def lamp(spot: Spot) -> list[Solid]:
 
 
 def signal(spot: Spot) -> list[Solid]:
-    """Faces along x. Its lamps are under hoods, which is all that shows from above."""
+    """Faces along x, with its lamps out."""
     solids = spot.post(0.055, (0, 2.4), _STEEL)
     solids += spot.block((-0.12, 0.1), (-0.15, 0.15), (2.3, 3.25), (30, 32, 34))
     solids += spot.block((-0.03, 0), (-0.24, 0.24), (2.22, 3.33), (214, 214, 206))
     solids += spot.block((0.03, 0.15), (-0.07, 0.07), (1.0, 1.25), (226, 184, 40))
-    for z, lens in ((2.45, (24, 84, 56)), (2.75, (120, 88, 24)), (3.05, (124, 30, 28))):
-        solids += spot.block((0.1, 0.12), (-0.09, 0.09), (z - 0.09, z + 0.09), lens)
+    for z in LENS_HEIGHTS_M.values():
+        solids += spot.block((0.1, LENS_FORWARD_M), (-0.09, 0.09), (z - 0.09, z + 0.09), _IRON)
         solids.append(Panel(spot.patch((0.1, 0.26), (-0.11, 0.11), z + 0.11), (24, 24, 26)))
     return solids
 

@@ -33,7 +33,8 @@ class Light:
     def falloff(self, x: Floats, y: Floats) -> Floats:
         """The lens's dimming toward the corners of the picture."""
         distance = ((x - WIDTH / 2) ** 2 + (y - HEIGHT / 2) ** 2) * (4 / (WIDTH**2 + HEIGHT**2))
-        return 1 - self.vignette * np.minimum(distance, 1)
+        gain: Floats = 1 - self.vignette * np.minimum(distance, 1)
+        return gain
 
     @property
     def shadow_darkness(self) -> float:
@@ -45,7 +46,7 @@ class Light:
 def choose_light(camera_number: int, heading_deg: float, rng: np.random.Generator) -> Light:
     sun, sky, elevation_deg, softness_px = _WEATHERS[camera_number % len(_WEATHERS)]
     # From the side or from behind the camera, since back light leaves every facade flat.
-    bearing = math.radians(heading_deg + rng.choice([-1, 1]) * rng.uniform(80, 140))
+    bearing = math.radians(heading_deg + rng.choice([-1, 1]) * rng.uniform(70, 125))
     elevation = math.radians(elevation_deg + rng.uniform(-3, 3))
     toward = np.array([math.sin(bearing), math.cos(bearing), math.tan(elevation)])
     gain = rng.uniform(0.92, 1.12) * rng.uniform(0.97, 1.03, 3)
@@ -58,6 +59,7 @@ def linear(colours: Floats) -> Floats:
 
 
 def develop(radiance: Floats) -> Floats:
-    """Pixel values from 0 to 255, with highlights rolled off so that white paint keeps its shape."""
-    squared = radiance * radiance
-    return 255 * np.minimum(1.08 * radiance / np.sqrt(1 + 0.7 * squared), 1) ** (1 / GAMMA)
+    """Pixel values from 0 to 255. Highlights roll off, so that white paint keeps its shape."""
+    rolled = 1.2 * radiance / np.sqrt(1 + radiance * radiance)
+    values: Floats = 255 * np.minimum(rolled, 1) ** (1 / GAMMA)
+    return values

@@ -30,7 +30,7 @@ def tree(spot: Spot, radius_m: float, leaf_m: float, rng: np.random.Generator) -
 
 
 def shrub(spot: Spot, radius_m: float, rng: np.random.Generator) -> list[Solid]:
-    normals = _directions(int(700 * radius_m**2), rng)
+    normals = _directions(int(1100 * radius_m**2), rng)
     normals[:, 2] = np.abs(normals[:, 2])
     centres = (
         spot.place(np.zeros((1, 3))) + normals * rng.uniform(0.8, 1, (len(normals), 1)) * radius_m

@@ -55,7 +55,8 @@ class Projection:
     def homography(self, origin: Floats, across: Floats, down: Floats) -> Floats:
         """Maps (u, v) to the pixel of `origin` + u `across` + v `down`."""
         plane = np.vstack([np.column_stack([across, down, origin]), (0, 0, 1)])
-        return self.matrix[[0, 1, 3]] @ plane
+        homography: Floats = self.matrix[[0, 1, 3]] @ plane
+        return homography
 
     def sees(self, points: Floats, radius_m: float) -> NDArray[np.bool_]:
         """Whether a ball around each point reaches into the picture."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import cycle
 
 import cv2
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from tracer_core.model.picture import Floats
 from tracer_core.simulate.render import furniture, planting
 from tracer_core.simulate.render.arms import PAVEMENT_M, Arm
-from tracer_core.simulate.render.buildings import building, choose_style
+from tracer_core.simulate.render.buildings import SHOPS, building, choose_style
 from tracer_core.simulate.render.projection import Projection
 from tracer_core.simulate.render.solids import Panel, Solid, Spot
 from tracer_core.simulate.roads import Junction
@@ -32,11 +33,13 @@ def lay_out(
     planner = _Planner(junction, arms, view, eye, rng)
     # Signals mark the middle of town, where the shops are.
     shop_share = 0.8 if junction.signals else 0.2
+    planner.plant_trees(attempts=12, spread_m=13)  # before the buildings take every corner
     for arm in arms:
         for side in (-1, 1):
             planner.build_along(arm, side, shop_share)
             planner.furnish(arm, side)
-    planner.plant()
+    planner.plant_trees(attempts=220, spread_m=22)
+    planner.plant_shrubs()
     return planner.scenery
 
 
@@ -79,6 +82,7 @@ class _Planner:
         self.scenery = Scenery([], [])
         self._view, self._eye, self._rng, self._centre = view, eye, rng, junction.at
         self._land = _Land(junction.at)
+        self._shops = cycle(rng.permutation(SHOPS).tolist())
         for corner in junction.outline:
             self._land.take(Spot(corner, _EAST).ring(PAVEMENT_M + 0.4))
         self._land.take(junction.outline)
@@ -107,7 +111,7 @@ class _Planner:
         def add(solids: list[Solid]) -> None:
             self.scenery.solids.extend(solids)
 
-        post = arm.course.spot(0.3).moved(0, -arm.kerb_m - 0.6)
+        post = arm.sign_post
         if side < 0 and (arm.signals or arm.gives_way):
             add(furniture.signal(post) if arm.signals else furniture.give_way_sign(post))
         for distance_m in range(4 if side > 0 else 16, int(arm.length_m), 24):
@@ -125,18 +129,21 @@ class _Planner:
         if self._rng.random() < 0.4 and self._matters(seat, 2):
             add(furniture.bench(seat) + furniture.litter_bin(seat.moved(1.5, 0)))
 
-    def plant(self) -> None:
+    def plant_trees(self, attempts: int, spread_m: float) -> None:
         rng = self._rng
-        for at in self._centre + rng.normal(0, 24, (170, 2)):
-            spot, radius_m = Spot(at, _EAST), rng.uniform(1.5, 2.7)
+        for at in self._centre + rng.normal(0, spread_m, (attempts, 2)):
+            spot, radius_m = Spot(at, _EAST), rng.uniform(1.3, 2.5)
             crown = spot.ring(radius_m, 1.9 + radius_m, 8)
             bulk = np.vstack([crown, spot.ring(0.3, 0, 4), spot.ring(1, 1.9 + 2 * radius_m, 4)])
-            footprint = spot.ring(radius_m * 0.7)
+            footprint = spot.ring(radius_m * 0.55)
             if self._matters(spot, 4) and self._land.is_free(footprint) and not self._hides(bulk):
                 self._land.take(spot.ring(radius_m))
                 leaf_m = 0.055 + 0.0022 * float(np.linalg.norm(at - self._eye[:2]))
                 self.scenery.solids.extend(planting.tree(spot, radius_m, leaf_m, rng))
-        for at in self._centre + rng.normal(0, 15, (110, 2)):
+
+    def plant_shrubs(self) -> None:
+        rng = self._rng
+        for at in self._centre + rng.normal(0, 15, (170, 2)):
             spot, radius_m = Spot(at, _EAST), rng.uniform(0.45, 0.95)
             if self._matters(spot, 1) and self._land.is_free(spot.ring(radius_m)):
                 self._land.take(spot.ring(radius_m))
@@ -150,7 +157,7 @@ class _Planner:
             return False
         for storeys in range(int(self._rng.choice([1, 1, 2, 2, 3])), 0, -1):
             if not self._hides(np.vstack([footprint, plot.patch(x, y, 3 * storeys + 1.2)])):
-                style = choose_style(shop, self._rng)
+                style = choose_style(next(self._shops) if shop else "", self._rng)
                 front = plot.moved(0, setback_m)
                 solids = building(front, size_m, storeys, style, self._eye, self._rng)
                 self.scenery.solids.extend(solids)

@@ -47,8 +47,9 @@ class Spot:
 
     def place(self, points: Sequence[Triple] | Floats) -> Floats:
         (east, north), (x, y) = self.at, self.along
-        placed: Floats = np.asarray(points) @ np.array([(x, y, 0), (y, -x, 0), (0, 0, 1)])
-        return placed + np.array([east, north, 0])
+        axes = np.array([(x, y, 0), (y, -x, 0), (0, 0, 1)])
+        placed: Floats = np.asarray(points) @ axes + (east, north, 0)
+        return placed
 
     def moved(self, x: float, y: float) -> "Spot":
         return Spot(self.place([(x, y, 0)])[0, :2], self.along)

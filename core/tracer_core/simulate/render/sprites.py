@@ -19,6 +19,7 @@ from tracer_core.simulate.render.projection import SUBPIXEL_BITS, subpixels
 from tracer_core.simulate.viewpoints import HEIGHT, WIDTH
 
 _FOOTPRINT = np.array([(1, 1, 0), (1, -1, 0), (-1, -1, 0), (-1, 1, 0)])
+_FINE_BELOW_PX = 20_000  # smaller sprites get 16 samples a pixel, which keeps their trim thin
 _CONTACT_DARKNESS = 0.66
 _NEAREST = 1 / 3  # a vehicle within 3 m of the lens's plane is far outside the picture
 _SUN_SAMPLES = np.array([(x, y, 0.7) for x in np.linspace(-1, 1, 12) for y in (-0.7, 0, 0.7)])
@@ -47,7 +48,8 @@ class Pose:
         return self.to_town(_FOOTPRINT * self.half_size)
 
     def to_town(self, points: Floats) -> Floats:
-        return points @ self._axes + np.array([self.east_m, self.north_m, 0])
+        placed: Floats = points @ self._axes + (self.east_m, self.north_m, 0)
+        return placed
 
     def to_own(self, points: Floats) -> Floats:
         return self.turn_to_own(points - np.array([self.east_m, self.north_m, 0]))
@@ -110,26 +112,30 @@ class SpritePainter:
         return Sprite(pose, body, shadow, (left, top, right, bottom), area_px)
 
     def _draw(self, pose: Pose, mesh: Mesh, pixels: Floats, area: Rectangle) -> Image:
-        """Blue, green, red and opacity, drawn at twice the size and then averaged."""
+        """Blue, green, red and opacity, drawn larger and then averaged."""
         eye = pose.to_own(self._backdrop.eye)
         order = mesh.from_ahead if eye[0] > mesh.divide_m else mesh.from_behind
         faces = order[np.einsum("ij,ij->i", eye - mesh.centres, mesh.normals)[order] > 0]
         falloff = self._backdrop.light.falloff(*pixels[0])
         colours = np.full((len(faces), 4), 255.0)
         colours[:, 2::-1] = develop(self._radiance(pose, mesh, faces, eye) * falloff)
-        corners = subpixels((pixels - (area.left, area.top)) * 2 + 0.5)
-        canvas = np.zeros((2 * area.height, 2 * area.width, 4), np.uint8)
+        scale = 4 if area.width * area.height < _FINE_BELOW_PX else 2
+        corners = subpixels((pixels - (area.left, area.top) + 0.5) * scale - 0.5)
+        canvas: cv2.typing.MatLike = np.zeros(
+            (scale * area.height, scale * area.width, 4), np.uint8
+        )
         fill, spans = cv2.fillConvexPoly, mesh.spans
         for face, colour in zip(faces.tolist(), colours.tolist(), strict=True):
             fill(canvas, corners[spans[face]], colour, cv2.LINE_8, SUBPIXEL_BITS)
-        size = (area.width, area.height)
-        return np.asarray(cv2.resize(canvas, size, interpolation=cv2.INTER_AREA), np.uint8)
+        while len(canvas) > area.height:  # halving has a fast path that quartering lacks
+            canvas = cv2.resize(canvas, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+        return np.asarray(canvas, np.uint8)
 
     def _radiance(self, pose: Pose, mesh: Mesh, faces: NDArray[np.intp], eye: Floats) -> Floats:
         light = self._backdrop.light
         normals, centres, gloss = mesh.normals[faces], mesh.centres[faces], mesh.glosses[faces]
         toward_sun = pose.turn_to_own(light.toward_sun)
-        sunny = self._backdrop.sun_share(pose.to_town(_SUN_SAMPLES * pose.half_size)).mean()
+        sunny = self._backdrop.sun_share(pose.to_town(_SUN_SAMPLES * pose.half_size))
         sight = eye - centres
         sight /= np.sqrt(np.einsum("ij,ij->i", sight, sight))[:, None]
         squareness = np.einsum("ij,ij->i", sight, normals)
@@ -140,7 +146,8 @@ class SpritePainter:
         diffuse = sun[:, None] * light.sun + sky[:, None] * light.sky
         reflectance = gloss * (0.045 + 0.5 * (1 - squareness) ** 4)
         sheen = reflectance * np.clip(0.75 + 2.5 * mirrored[:, 2], 0.25, 1.5)
-        glint = gloss * sunny * 0.3 * np.maximum(mirrored @ toward_sun, 0) ** 14
+        # Glass has a glint too sharp for a whole pane to show, so glints stop at paint's.
+        glint = gloss * (1.1 - gloss) * sunny * 0.6 * np.maximum(mirrored @ toward_sun, 0) ** 16
         specular = sheen[:, None] * light.sky + glint[:, None] * light.sun
         radiance: Floats = mesh.albedos[faces] * diffuse + specular
         return radiance
@@ -150,7 +157,7 @@ class SpritePainter:
         opacity = np.asarray(cv2.extractChannel(drawn, 3), np.uint8)
         colour = np.asarray(cv2.cvtColor(drawn, cv2.COLOR_BGRA2BGR), np.uint8)
         if (overlap := cv2.findNonZero(cv2.min(cover, opacity))) is not None:
-            columns, rows = overlap.reshape(-1, 2).T
+            columns, rows = overlap.reshape(-1, 2).astype(np.intp).T
             places = backdrop.places[area.window][rows, columns]
             in_front = pose.shared_sides(backdrop.eye, places).any(axis=1)
             hidden = rows[in_front], columns[in_front]

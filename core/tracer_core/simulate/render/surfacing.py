@@ -10,10 +10,10 @@ from tracer_core.model.picture import Floats, Image
 from tracer_core.simulate.fleet import Rgb
 from tracer_core.simulate.render.arms import GUTTER_M, PAVEMENT_M, Arm
 from tracer_core.simulate.render.projection import SUBPIXEL_BITS, Projection, subpixels
-from tracer_core.simulate.render.solids import Panel, Spot
+from tracer_core.simulate.render.solids import Course, Panel, Spot
 from tracer_core.simulate.roads import Junction
 
-_GRASSES = ((98, 128, 62), (108, 132, 66), (88, 122, 64))
+_GRASSES = ((104, 128, 72), (114, 132, 76), (96, 124, 74))
 _PAVINGS = ((176, 170, 160), (182, 168, 148), (164, 164, 164), (172, 148, 132))
 _WHITE, _YELLOW = (224, 224, 218), (214, 182, 84)
 _KERB_HEIGHT_M = 0.12
@@ -110,8 +110,9 @@ def _surface_road(
             road.fill(outline, colour)
     for arm in arms:
         _wear(road, arm, grey, rng)
-        _mark_lanes(road, arm, yellow_lines=arm.signals)
+        _mark_lanes(road, arm)
         _mark_mouth(road, arm)
+    _mark_through_road(road, arms)
     _manhole(road, Spot(junction.at + rng.uniform(-2.5, 2.5, 2), np.array([1.0, 0])))
 
 
@@ -140,16 +141,32 @@ def _manhole(road: _Ground, spot: Spot) -> None:
         road.fill(spot.ring(radius_m), (grey + 4, grey, grey - 2))
 
 
-def _mark_lanes(road: _Ground, arm: Arm, yellow_lines: bool) -> None:
+def _mark_lanes(road: _Ground, arm: Arm) -> None:
     road.fill(arm.course.strip((0, 11), (-0.06, 0.06)), _WHITE)
     for start_m in range(13, int(arm.length_m), 6):
         road.fill(arm.course.strip((start_m, start_m + 3), (-0.06, 0.06)), _WHITE)
     for side in (-1, 1):
         edge = (side * (arm.lane_m - 0.08), side * (arm.lane_m + 0.01))
-        road.fill(arm.course.strip((0, arm.length_m), edge), _YELLOW if yellow_lines else _WHITE)
+        road.fill(arm.course.strip((0, arm.length_m), edge), _YELLOW if arm.signals else _WHITE)
     arrow = arm.course.spot(7.5).moved(0, -arm.lane_m / 2)
     if arm.signals:
         road.fill(arrow.place([(-x, y, 0) for x, y in _ARROW]), _WHITE)
+
+
+def _mark_through_road(road: _Ground, arms: Sequence[Arm]) -> None:
+    """Carry the centre line of the road with right of way across the junction."""
+    mouths = [arm.course.spot(0) for arm in arms if not arm.signals and not arm.gives_way]
+    if len(mouths) != 2:
+        return
+    start, end = mouths
+    pull_m = np.linalg.norm(end.at - start.at) / 3
+    controls = [start.at, start.at - pull_m * start.along, end.at - pull_m * end.along, end.at]
+    t = np.linspace(0, 1, 17)[:, None]
+    curve = Course(
+        np.hstack([(1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3]) @ controls
+    )
+    for start_m in np.arange(1, curve.length_m - 1.5, 2.4):
+        road.fill(curve.strip((start_m, start_m + 1.2), (-0.06, 0.06)), _WHITE)
 
 
 def _mark_mouth(road: _Ground, arm: Arm) -> None:
@@ -176,8 +193,8 @@ def _add_grain(ground: _Ground, origin: Spot, rng: np.random.Generator) -> Image
         return np.asarray(cv2.warpPerspective(texels, homography, size, borderMode=cv2.BORDER_WRAP))
 
     kinds = cv2.extractChannel(ground.pixels, 3)
-    gain = laid(0.085 * _noise(1.2, rng) + 0.05 * _noise(5, rng) + 0.035 * _noise(30, rng), 16)
-    asphalt = 0.04 * _noise(0.7, rng) + 0.012 * _noise(5, rng)
+    gain = laid(0.1 * _noise(0.7, rng) + 0.04 * _noise(3, rng) + 0.03 * _noise(25, rng), 10)
+    asphalt = 0.034 * _noise(0.7, rng) + 0.012 * _noise(5, rng)
     cv2.copyTo(laid(asphalt, 11), (kinds == _Grain.ASPHALT).view(np.uint8), gain)
     cv2.copyTo(laid(_slabs(rng), 9.6), (kinds == _Grain.PAVING).view(np.uint8), gain)
     stains = laid(0.03 * _noise(22, rng) + 0.014 * _noise(5, rng), 70)
@@ -191,7 +208,9 @@ def _noise(blur_px: float, rng: np.random.Generator) -> Floats:
     frequency = np.hypot(np.fft.fftfreq(_TILE_PX)[:, None], np.fft.rfftfreq(_TILE_PX))
     phases = np.exp(2j * np.pi * rng.random(frequency.shape, np.float32))
     noise: Floats = np.fft.irfft2(phases * np.exp(-2 * (np.pi * blur_px * frequency) ** 2))
-    return (noise - noise.mean()) / noise.std()
+    noise -= noise.mean()
+    noise /= noise.std()
+    return noise
 
 
 def _slabs(rng: np.random.Generator) -> Floats:
