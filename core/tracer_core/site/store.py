@@ -16,7 +16,7 @@ from tracer_core.model.errors import TracerError
 from tracer_core.model.network import Camera, Link, Road, SiteMap, Visit
 from tracer_core.model.recording import Clock, Recording
 from tracer_core.site.camera_ids import CameraIds
-from tracer_core.site.database import FILE_NAME, damaged, existing_database, new_database
+from tracer_core.site.database import FILE_NAME, SITE_FILE
 
 # These values are stored a row each, in columns named after their fields.
 _TABLES = {
@@ -57,12 +57,12 @@ class Site:
                 f"There is no site in {folder}. Choose the folder that holds {FILE_NAME}, "
                 "or create the site first."
             )
-        with existing_database(file) as db, db.atomic():
+        with SITE_FILE.existing(file) as db, db.atomic():
             try:
                 [(id_, name, timezone)] = db.execute("SELECT id, name, timezone FROM site")
                 roads = tuple(_select_roads(db))
             except (ValueError, TypeError) as error:
-                raise damaged(file, error) from error
+                raise SITE_FILE.damaged(file, error) from error
             cameras, links = tuple(_select(db, Camera)), tuple(_select(db, Link))
             oldest_first = sorted(_select(db, Clock), key=lambda clock: clock.version)
             return cls(
@@ -86,19 +86,19 @@ class Site:
         return self._recordings_by_camera.get(self.camera(camera).id, ())
 
     def history(self) -> list[Visit]:
-        with existing_database(self._file) as db:
+        with SITE_FILE.existing(self._file) as db:
             return list(_select(db, Visit))
 
     def calibration(self, models: str) -> tuple[int, bytes] | None:
         """The number and content of the newest calibration for these models."""
         newest = "SELECT number, data FROM calibrations WHERE models = ? ORDER BY number DESC"
-        with existing_database(self._file) as db:
+        with SITE_FILE.existing(self._file) as db:
             row = db.execute(newest, [models]).fetchone()
         return None if row is None else (row[0], row[1])
 
     def add_calibration(self, models: str, blob: bytes) -> int:
         """Its number, which counts from 1 across all models."""
-        with existing_database(self._file) as db, db.atomic():
+        with SITE_FILE.existing(self._file) as db, db.atomic():
             added = db.execute("INSERT INTO calibrations VALUES (NULL, ?, ?)", [models, blob])
         assert added.lastrowid is not None
         return added.lastrowid
@@ -119,7 +119,7 @@ def write_site(
     file: Path, site_map: SiteMap, recordings: Iterable[Recording], history: Iterable[Visit]
 ) -> None:
     """Write a new site file, with a new id and clocks that no one has corrected."""
-    with new_database(file) as db, db.atomic():
+    with SITE_FILE.new(file) as db, db.atomic():
         db.table("site").insert(
             {"id": str(uuid.uuid4()), "name": site_map.name, "timezone": site_map.timezone}
         )

@@ -1,11 +1,11 @@
 """Following a list of vehicles, one after another, with no one watching."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from tracer_core.model.control import SearchControl
 from tracer_core.model.errors import TracerError
-from tracer_core.model.events import RoundDone, SearchStarted
+from tracer_core.model.events import Event, RoundDone, SearchStarted
 from tracer_core.model.progress import OnProgress, Progress, ignore_progress
 from tracer_core.model.recording import Moment
 from tracer_core.model.trajectory import Trajectory
@@ -24,6 +24,7 @@ def follow_all(
     on_progress: OnProgress = ignore_progress,
     policy: str = DEFAULT_POLICY,
     seed: int = 0,
+    on_event: Callable[[Trajectory, Event], None] | None = None,
 ) -> Iterator[Trajectory]:
     """Every query is checked before the first is run, and before a case is made."""
     from tracer_core.search.engine import require_policy  # SciPy is slow to load
@@ -39,6 +40,8 @@ def follow_all(
                 if isinstance(event, SearchStarted):
                     trajectory = Trajectory(event)
                 trajectory.apply(event)
+                if on_event:
+                    on_event(trajectory, event)
                 if isinstance(event, RoundDone):
                     stage = f"{trajectory.query.name}: {event.frames_examined} frames examined"
                     on_progress(Progress(stage, done / len(queries)))

@@ -10,6 +10,9 @@ from tracer_core.model.errors import TracerError
 from tracer_core.model.folders import data_folder
 from tracer_core.model.picture import Box
 from tracer_core.model.progress import OnProgress, Progress, ignore_progress
+from tracer_core.simulate.demo import generate_demo
+from tracer_core.simulate.showing import clearest, suggested_visit
+from tracer_core.simulate.truth import load_truth
 from tracer_core.site.create import SiteSources, create_site
 from tracer_core.site.store import Site
 from tracer_core.vision.worker import VisionWorker
@@ -63,8 +66,6 @@ def import_town(town: Path, site_folder: Path, on_progress: OnProgress = ignore_
 
 
 def _build(town: Path, on_progress: OnProgress) -> FirstClick:
-    from tracer_core.simulate.demo import generate_demo
-
     vision = VisionWorker()
     try:
         vision.start(on_progress)  # first, since without the models the rest is of no use
@@ -73,8 +74,6 @@ def _build(town: Path, on_progress: OnProgress) -> FirstClick:
     finally:
         vision.close()
     on_progress(Progress("Opening the demo"))
-    return _first_click(town)
-
-
-def _first_click(town: Path) -> FirstClick:
-    raise NotImplementedError
+    visit = suggested_visit(load_truth(town / "truth.json"))
+    frame = clearest(visit)
+    return FirstClick(visit.camera, frame.time_s, Box(*frame.box))

@@ -1,0 +1,31 @@
+"""Which true visits show a vehicle well enough to click on, or to expect a search to find."""
+
+from tracer_core.model.picture import Box
+from tracer_core.simulate.truth import TrueFrame, TrueVisit, Truth
+
+LEAST_VISIBLE = 0.5
+LEAST_FRAMES = 10
+SUGGESTED_CAMERAS = 5
+
+
+def is_plain(visit: TrueVisit) -> bool:
+    """At least half of the vehicle shows for a second."""
+    return sum(frame.visible >= LEAST_VISIBLE for frame in visit.frames) >= LEAST_FRAMES
+
+
+def clearest(visit: TrueVisit) -> TrueFrame:
+    return max(visit.frames, key=lambda frame: (round(frame.visible, 1), Box(*frame.box).area))
+
+
+def suggested_visit(truth: Truth) -> TrueVisit:
+    """The first visit of the vehicle that is easiest to tell by eye among those with long routes."""
+    colours = [vehicle.colour for vehicle in truth.vehicles]
+    vehicle = min(
+        truth.vehicles,
+        key=lambda vehicle: (
+            not all(map(is_plain, vehicle.visits)),
+            max(SUGGESTED_CAMERAS + 1 - len(vehicle.visits), 0),
+            colours.count(vehicle.colour),
+        ),
+    )
+    return vehicle.visits[0]
