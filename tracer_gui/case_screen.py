@@ -38,7 +38,7 @@ class CaseScreen(QWidget):
 
         across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
         views = _split(across, (self.map, 39), (self.video, 61))
-        left = _split(down, (views, 71), (self.timeline, 29))
+        left = _split(down, (views, 69), (self.timeline, 31))
         column = QVBoxLayout(self)
         column.setContentsMargins(_GAP_PX, 4, _GAP_PX, _GAP_PX)
         column.setSpacing(_GAP_PX)

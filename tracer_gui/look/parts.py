@@ -41,7 +41,7 @@ def key_name(action: QAction) -> str:
 def button(action: QAction, caption: str = "") -> QToolButton:
     made = QToolButton()
     made.setDefaultAction(action)
-    made.setIconSize(QSize(18, 18))
+    made.setIconSize(QSize(17, 17))
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     made.setAccessibleName(action.text())
     if caption:
@@ -99,7 +99,7 @@ class Panel(QFrame):
         self.header.addWidget(self.title)
         self.header.addSpacing(10)
         self.body = QVBoxLayout(self)
-        self.body.setContentsMargins(10, 4, 10, 6)
+        self.body.setContentsMargins(10, 3, 10, 4)
         self.body.setSpacing(3)
         self.body.addLayout(self.header)
 

@@ -25,6 +25,10 @@ _LONGEST_NAME_PX = 130
 _LEAST_TINTED = 0.01
 
 
+def _box_around(at: QPointF, half_width: float, half_height: float) -> Box:
+    return Box(at.x() - half_width, at.y() - half_height, at.x() + half_width, at.y() + half_height)
+
+
 class MapDrawing:
     """One painting of the map, as the session stands."""
 
@@ -43,6 +47,7 @@ class MapDrawing:
             for each in (round_.belief.cameras if round_ else ())
             if each.probability >= _LEAST_TINTED
         }
+        self._avoided: list[Box] = []  # what names should keep off
         numbers = defaultdict(list)
         for waypoint in session.searches.waypoints:
             numbers[waypoint.moment.camera].append(waypoint.badge)
@@ -89,6 +94,8 @@ class MapDrawing:
             cone = QRectF(at.x() - _CONE_PX, at.y() - _CONE_PX, 2 * _CONE_PX, 2 * _CONE_PX)
             painter.setBrush(translucent(self._colours.muted, 0.3))
             painter.drawPie(cone, round((90 - camera.heading_deg - 25) * 16), 50 * 16)
+            bearing = math.radians(camera.heading_deg)
+            self._avoid(at + QPointF(math.sin(bearing), -math.cos(bearing)) * 0.7 * _CONE_PX, 5)
 
     def _draw_legs(self) -> None:
         """Arcs and not roads, since the way taken between two cameras is not known."""
@@ -101,6 +108,8 @@ class MapDrawing:
             leg.quadTo(line.center() + QPointF(-line.dy(), line.dx()) * 0.14, line.p2())
             self._painter.strokePath(leg, pen(translucent(self._colours.panel, 0.8), 5))
             self._painter.strokePath(leg, pen(self._colours.route, 2.5))
+            for share, reach_px in ((0.2, 3), (0.35, 3), (0.5, 9), (0.65, 3), (0.8, 3)):
+                self._avoid(leg.pointAtPercent(share), reach_px)
             self._painter.save()
             self._painter.translate(leg.pointAtPercent(0.5))
             self._painter.rotate(-line.angle())
@@ -110,13 +119,14 @@ class MapDrawing:
             self._painter.drawPolygon(QPolygonF(head))
             self._painter.restore()
 
+    def _avoid(self, at: QPointF, reach_px: float) -> None:
+        self._avoided.append(_box_around(at, reach_px, reach_px))
+
     def _marker(self, camera: str) -> Box:
         badge, at = self._badges.get(camera), self._at[camera]
         half_height = (_BADGE_PX / 2 if badge else _MARKER_PX) + 3
         half_width = drawing.badge_width(badge, _BADGE_PX) / 2 + 3 if badge else half_height
-        return Box(
-            at.x() - half_width, at.y() - half_height, at.x() + half_width, at.y() + half_height
-        )
+        return _box_around(at, half_width, half_height)
 
     def _draw_marker(self, camera: str) -> None:
         painter, scheme, at = self._painter, self._colours, self._at[camera]
@@ -149,8 +159,10 @@ class MapDrawing:
         ]
         whole = Box(0, 0, self._area.width(), self._area.height())
         taken = taken + [label.marker for label in labels]
-        for camera, spot in place_labels(labels, taken, whole).items():
-            draw_plate(painter, rect_of(spot), translucent(scheme.panel, 0.78))
+        for camera, spot in place_labels(labels, taken, self._avoided, whole).items():
+            draw_plate(
+                painter, rect_of(spot).adjusted(1, 1, -1, -1), translucent(scheme.panel, 0.6), 7
+            )
             plain = scheme.text if camera == active or camera in self._badges else scheme.muted
             colour = scheme.accent if camera in self._belief else plain
             draw_text(painter, rect_of(spot), texts[camera], colour, CENTRE)

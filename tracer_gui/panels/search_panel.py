@@ -11,6 +11,7 @@ from tracer_gui.look.parts import Panel, command, drop_down
 from tracer_gui.look.plain_text import ShortenedLabel, label
 from tracer_gui.panels.belief_bars import BeliefBars
 from tracer_gui.session.frames import crop_image
+from tracer_gui.session.picking import NO_VIDEO
 from tracer_gui.session.session import Session
 from tracer_gui.state import wording
 from tracer_gui.state.searches import Phase
@@ -20,7 +21,6 @@ _HOW_TO_START = (
     "Tracer then looks for it on the other cameras. "
     "This panel shows where it expects the vehicle next."
 )
-_NO_SITE = "The footage is not available, so no search can start."
 _INTERRUPTED = "Tracer closed before this search ended. What it had found by then is kept."
 
 
@@ -114,7 +114,7 @@ class SearchPanel(Panel):
             self._show_state(searches.shown)
             self._pages.setCurrentIndex(1)
         elif self._session.investigation.site_problem:
-            self._advise("No searches in this case", _NO_SITE)
+            self._advise("No searches in this case", NO_VIDEO)
         else:
             self._advise("Choose a vehicle", _HOW_TO_START)
 
@@ -142,4 +142,5 @@ class SearchPanel(Panel):
             self.reason.setText(round_.reason if round_ else "Choosing where to look first.")
         else:
             self.reason.setText(ended.reason if ended else _INTERRUPTED)
-        self.caveat.setVisible(not live and not (ended and ended.outcome is Outcome.FAILED))
+        # A search that ran to its end says this in its own reason.
+        self.caveat.setVisible(not live and not (ended and ended.outcome is Outcome.DONE))

@@ -20,7 +20,7 @@ from tracer_gui.session.session import Session
 from tracer_gui.state.searches import Waypoint
 from tracer_gui.state.viewport import TimeWindow
 
-_LANE_PX = (16, 30)  # lanes shrink to fit, and below the first size they scroll
+_LANE_PX = (15, 30)  # lanes shrink to fit, and below the first size they scroll
 _REACH_PX = 9
 
 
@@ -72,7 +72,8 @@ class Timeline(QAbstractScrollArea):
         lanes, bar = self.lanes, self.verticalScrollBar()
         lane = lanes.lane(self._session.player.camera)
         if lane.top() < AXIS_PX or lane.bottom() > lanes.height:
-            bar.setValue(round(bar.value() + lane.center().y() - (AXIS_PX + lanes.height) / 2))
+            centred_px = bar.value() + lane.center().y() - (AXIS_PX + lanes.height) / 2
+            bar.setValue(round(centred_px / lanes.lane_px) * lanes.lane_px)
 
     def _waypoint_at(self, point: QPointF) -> Waypoint | None:
         lanes = self.lanes

@@ -18,6 +18,7 @@ AXIS_PX = 18
 NAMES_PX = 150
 _RIGHT_MARGIN_PX = 10
 _TICK_SPACING_PX = 110
+_LOWEST_PEAK = 0.05  # or the last crumbs of belief would be drawn as tall as a strong lead
 
 
 @dataclass(frozen=True)
@@ -73,9 +74,9 @@ class TimelineDrawing:
         for camera in lanes.visible:
             self._draw_footage(camera)
         beliefs = searches.round.belief.cameras if searches.round else ()
-        peak = max((max(each.curve, default=0.0) for each in beliefs), default=0.0)
+        peak = max([_LOWEST_PEAK, *(max(each.curve, default=0.0) for each in beliefs)])
         for belief in beliefs:
-            if peak and belief.camera in lanes.visible:
+            if belief.camera in lanes.visible:
                 self._draw_belief(belief, peak)
         self._draw_probes()
 
@@ -147,7 +148,7 @@ def draw_waypoints(painter: QPainter, waypoints: list[Waypoint], lanes: Lanes) -
     for waypoint in waypoints:
         moment = waypoint.moment
         centre = QPointF(lanes.x(moment.time_s), lanes.lane(moment.camera).center().y())
-        draw_badge(painter, centre, waypoint.badge, 17)
+        draw_badge(painter, centre, waypoint.badge, 16)
 
 
 def draw_playhead(painter: QPainter, x: float, height: float) -> None:

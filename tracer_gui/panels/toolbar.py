@@ -15,6 +15,7 @@ class Toolbar(QWidget):
     def __init__(self, session: Session, case_commands: list[QAction], keys: QAction) -> None:
         super().__init__()
         self._session = session
+        self.setAccessibleName("Search")
         self._row = QHBoxLayout(self)
         self._row.setContentsMargins(0, 0, 0, 0)
         self._row.setSpacing(4)
@@ -50,7 +51,7 @@ class Toolbar(QWidget):
         captions = {"Track": self.track, "Resume": self.pause, "Step": self.step, "Stop": self.stop}
         for caption, action in captions.items():
             made = button(action, caption)
-            made.setMinimumWidth(made.sizeHint().width() + (16 if action is self.pause else 0))
+            made.setMinimumWidth(made.sizeHint().width())  # "Pause" must not shrink it
             self._row.addWidget(made)
 
     def _add_status(self) -> None:

@@ -2,7 +2,6 @@
 
 import logging
 import threading
-import time
 from collections.abc import Callable
 from functools import cache, partial
 from typing import TypeVar
@@ -116,11 +115,9 @@ class Background:
         for wake in self._on_cancel:
             wake()
 
-    def join(self, timeout_s: float | None = None) -> None:
-        started_s = time.monotonic()
+    def join(self) -> None:
         for thread in self._threads:
-            waited_s = time.monotonic() - started_s
-            thread.join(None if timeout_s is None else max(timeout_s - waited_s, 0.0))
+            thread.join()
 
 
 class NewestOnly:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import partial
 
 from tracer_core.model.detections import Detections
-from tracer_core.model.errors import TracerError
 from tracer_core.model.picture import Box
 from tracer_core.model.recording import Moment
 from tracer_core.workflow.investigation import Investigation
@@ -17,6 +16,7 @@ from tracer_gui.state.searches import Searches
 
 NOTHING_THERE = "No vehicle was recognised there. Drag a box around it to follow it anyway."
 NOTHING_IN_FRAME = "No vehicle was recognised in this frame. Drag a box around one to follow it."
+NO_VIDEO = "The footage is not available, so no search can start."
 ALREADY_SEARCHING = "A search is under way. Stop it (Esc) before you follow another vehicle."
 
 
@@ -37,7 +37,8 @@ class Picking:
         readiness: Readiness,
         run: SearchRun,
         background: Background,
-        tell: OnError,
+        advise: Callable[[str], None],
+        on_error: OnError,
     ) -> None:
         self.changed: Notifier[()] = Notifier()
         self.marked: Marked | None = None
@@ -45,7 +46,9 @@ class Picking:
         self._searches = searches
         self._readiness = readiness
         self._run = run
-        self._tell = tell
+        self._advise = advise
+        self._on_error = on_error
+        self._background = background
         self._worker = NewestOnly(background)
         self._asked: Moment | None = None
         self._found: tuple[Moment, Detections] | None = None
@@ -68,6 +71,7 @@ class Picking:
     def mark_next(self, moment: Moment) -> None:
         """Point out the frame's vehicles one after another, from left to right."""
         if self._may_start():
+            self._run.stop()  # a choice that waits for the models gives way to this one
             self._readiness.when_ready(
                 partial(self._detect, moment, partial(self._mark_next_found, moment))
             )
@@ -75,13 +79,14 @@ class Picking:
     def follow_at(self, moment: Moment, x: float, y: float) -> None:
         known, marked = self.vehicles_in(moment), self.marked_in(moment)
 
-        def choose_box() -> Box:
+        def choose_box() -> Box | None:
             vehicles = self._investigation.vehicles_in(moment) if known is None else known
             if box := vehicles.box_at(x, y):
                 return box
             if marked and marked.box.contains(x, y):
                 return marked.box
-            raise TracerError(NOTHING_THERE)
+            self._background.post(partial(self._advise, NOTHING_THERE))
+            return None
 
         if self._may_start():
             self._run.start(moment, choose_box)
@@ -91,10 +96,13 @@ class Picking:
             self._run.start(moment, lambda: box)
 
     def _may_start(self) -> bool:
-        obstacle = ALREADY_SEARCHING if self._searches.busy else self._investigation.site_problem
-        if obstacle:
-            self._tell(obstacle)
-        return not obstacle
+        if self._investigation.site_problem:
+            self._advise(NO_VIDEO)
+        elif self._run.under_way:
+            self._advise(ALREADY_SEARCHING)
+        else:
+            return True
+        return False
 
     def _detect(self, moment: Moment, then: Callable[[], None]) -> None:
         def found(vehicles: Detections) -> None:
@@ -107,12 +115,12 @@ class Picking:
             found(known)
         else:
             work = partial(self._investigation.vehicles_in, moment)
-            self._worker.request(work, found, self._tell)
+            self._worker.request(work, found, self._on_error)
 
     def _mark_next_found(self, moment: Moment) -> None:
         vehicles = self.vehicles_in(moment)
         if not vehicles:
-            self._tell(NOTHING_IN_FRAME)
+            self._advise(NOTHING_IN_FRAME)
             return
         boxes = sorted(map(vehicles.box, range(len(vehicles))), key=lambda box: box.centre)
         last = self.marked_in(moment)

@@ -5,13 +5,12 @@ from collections import deque
 from collections.abc import Callable
 from functools import partial
 
-from tracer_core.workflow.investigation import Investigation
-
 from tracer_core.model.control import SearchControl
 from tracer_core.model.events import CandidateWeighed, Event, RoundDone, SearchStarted
 from tracer_core.model.picture import Box
 from tracer_core.model.progress import OnProgress
 from tracer_core.model.recording import Moment
+from tracer_core.workflow.investigation import Investigation
 from tracer_gui.session.background import Background, OnError
 from tracer_gui.session.frames import crop_image
 from tracer_gui.session.readiness import Readiness
@@ -22,6 +21,8 @@ _RATE_ROUNDS = 12  # more gives a steadier frame rate that is slower to follow a
 
 
 class SearchRun:
+    """A search that still waits for the models is not `under_way`, and another may replace it."""
+
     def __init__(
         self,
         investigation: Investigation,
@@ -37,7 +38,7 @@ class SearchRun:
         self._background = background
         self._on_error = on_error
         self._control = SearchControl()
-        self._on_thread = False
+        self.under_way = False
         self._recent: deque[tuple[float, int]] = deque(maxlen=_RATE_ROUNDS)
         readiness.gave_up.listen(self._finish)
 
@@ -48,8 +49,8 @@ class SearchRun:
         (first_s, first_frames), (last_s, last_frames) = self._recent[0], self._recent[-1]
         return (last_frames - first_frames) / max(last_s - first_s, 1e-3)
 
-    def start(self, moment: Moment, choose_box: Callable[[], Box]) -> None:
-        """`choose_box` runs on the search's thread, and may refuse with a TracerError."""
+    def start(self, moment: Moment, choose_box: Callable[[], Box | None]) -> None:
+        """`choose_box` runs on the search's thread, and with None there is no search."""
         self._control = SearchControl()
         self._recent.clear()
         self._searches.set_phase(Phase.STARTING)
@@ -71,18 +72,19 @@ class SearchRun:
 
     def stop(self) -> None:
         self._control.stop()
-        if not self._on_thread:
+        if not self.under_way:
             self._finish()
         elif self._searches.phase is not Phase.STARTING:
             self._searches.set_phase(Phase.STOPPING)
 
-    def _launch(self, moment: Moment, choose_box: Callable[[], Box]) -> None:
+    def _launch(self, moment: Moment, choose_box: Callable[[], Box | None]) -> None:
         if self._searches.phase is not Phase.STARTING:
             return
         control = self._control
 
         def search(on_progress: OnProgress) -> None:
-            box = choose_box()
+            if (box := choose_box()) is None:
+                return
             control.raise_if_stopped()
             for event in self._investigation.follow(moment, box, control, on_progress=on_progress):
                 if isinstance(event, SearchStarted):
@@ -91,7 +93,7 @@ class SearchRun:
                     crop_image(event.candidate.sighting.crop_jpeg)
                 self._background.post(partial(self._apply, event))
 
-        self._on_thread = True
+        self.under_way = True
         self._background.run(
             search, lambda _: self._finish(), self._failed, on_cancelled=self._finish
         )
@@ -109,5 +111,5 @@ class SearchRun:
         self._on_error(message)
 
     def _finish(self) -> None:
-        self._on_thread = False
+        self.under_way = False
         self._searches.set_phase(Phase.IDLE)

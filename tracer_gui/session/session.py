@@ -16,18 +16,19 @@ from tracer_gui.state.player import MAX_PANES, Player
 from tracer_gui.state.searches import Searches
 from tracer_gui.state.wording import SiteWords
 
-# How long a stopped search gets to record its ending before the models are taken from under it.
-_GRACE_S = 1.5
-
 
 class Session:
-    """Panels read its parts and call their methods. `notice` carries "" to clear a message."""
+    """Panels read its parts and call their methods.
+
+    A `notice` stays until it is dismissed or an empty one clears it. A `tip` goes by itself.
+    """
 
     def __init__(self, case: OpenCase) -> None:
         investigation = self.investigation = case.investigation
         self.layout = case.layout
         self.words = SiteWords(investigation.map)
         self.notice: Notifier[str] = Notifier()
+        self.tip: Notifier[str] = Notifier()
         cameras = [camera.id for camera in investigation.map.cameras]
         self.player = Player(cameras, investigation.spans, case.extent)
         self.searches = Searches(case.trajectories)
@@ -37,7 +38,13 @@ class Session:
         self.readiness = Readiness(investigation, background, tell)
         self.run = SearchRun(investigation, self.searches, self.readiness, background, tell)
         self.picking = Picking(
-            investigation, self.searches, self.readiness, self.run, background, tell
+            investigation,
+            self.searches,
+            self.readiness,
+            self.run,
+            background,
+            self.tip.notify,
+            tell,
         )
         self.feeds = [
             FrameFeed(pane, investigation, self.player, self.searches, background)
@@ -60,7 +67,9 @@ class Session:
                 self.picking.mark(Marked(first_frame, first_box, "Click this vehicle to follow it"))
         self.player.changed.notify()
         if self.investigation.site_problem:
-            self.notice.notify(self.investigation.site_problem)
+            self.notice.notify(
+                f"This case’s video is not available. {self.investigation.site_problem}"
+            )
         else:
             self.readiness.start()
 
@@ -119,7 +128,6 @@ class Session:
 
     def close(self) -> None:
         """This blocks, and touches no widget, so any thread may call it."""
-        self._background.join(_GRACE_S if self.readiness.device else 0.0)
         self.investigation.close()
         self._background.join()
 

@@ -80,9 +80,14 @@ class Label:
     height: float
 
 
-def place_labels(labels: Sequence[Label], taken: Sequence[Box], area: Box) -> dict[str, Box]:
-    """Earlier labels choose first. One with no free spot is left out until the map is zoomed."""
-    used = np.array([box.corners for box in taken]).reshape(-1, 4)
+def place_labels(
+    labels: Sequence[Label], taken: Sequence[Box], avoided: Sequence[Box], area: Box
+) -> dict[str, Box]:
+    """Earlier labels choose first. One with no free spot is left out until the map is zoomed.
+
+    A label never covers what is `taken`, and covers as little as it can of what is `avoided`.
+    """
+    used, rather_not = _rows(taken), _rows(avoided)
     placed = {}
     for label in labels:
         spots = [
@@ -90,12 +95,16 @@ def place_labels(labels: Sequence[Label], taken: Sequence[Box], area: Box) -> di
             for spot in _spots(label)
             if area.contains(spot.x1, spot.y1) and area.contains(spot.x2, spot.y2)
         ]
-        covered = intersections(np.array([spot.corners for spot in spots]).reshape(-1, 4), used)
-        free = np.flatnonzero(~covered.any(axis=1))
+        free = np.flatnonzero(~intersections(_rows(spots), used).any(axis=1))
         if free.size:
-            placed[label.camera] = spots[free[0]]
+            costs = intersections(_rows(spots)[free], rather_not).sum(axis=1)
+            placed[label.camera] = spots[free[costs.argmin()]]
             used = np.vstack([used, placed[label.camera].corners])
     return placed
+
+
+def _rows(boxes: Sequence[Box]) -> Floats:
+    return np.array([box.corners for box in boxes], dtype=float).reshape(-1, 4)
 
 
 def _spots(label: Label) -> Iterator[Box]:

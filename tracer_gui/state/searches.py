@@ -5,9 +5,12 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from tracer_core.model.events import Candidate, Event, Option, RoundDone, SearchStarted, Sighting
+from tracer_core.model.picture import Box
 from tracer_core.model.recording import Moment
 from tracer_core.model.trajectory import Trajectory
 from tracer_gui.state.notifier import Notifier
+
+_LATELY_ROUNDS = 30
 
 
 class Phase(Enum):
@@ -80,6 +83,12 @@ class Searches:
     def round(self) -> RoundDone | None:
         """The round whose belief the bars, map and timeline draw."""
         return self.shown.rounds[-1] if self.shown and self.shown.rounds else None
+
+    def weighed_in(self, moment: Moment) -> tuple[Box, ...]:
+        """The vehicles that the live search has lately compared in a frame."""
+        rounds = self.all[-1].rounds[-_LATELY_ROUNDS:] if self.shown_is_live else []
+        probes = (probe for each in rounds for probe in each.probes if probe.moment == moment)
+        return next((probe.boxes for probe in probes), ())
 
     @property
     def closest(self) -> tuple[Candidate, ...]:

@@ -10,7 +10,8 @@ from tracer_gui.state.searches import Phase
 NOT_SEEN_AGAIN = "Not seen again"
 ONLY_A_SAMPLE = "Only some frames were examined, so the vehicle may still appear in the footage."
 SIMILARITY_MEANS = (
-    "Similarity says how alike two pictures look, up to 1.00. "
+    "Similarity says how alike two pictures look: about 0 for unrelated vehicles, 1 for the very "
+    "same picture. "
     "It is not the chance that this is the same vehicle."
 )
 

@@ -1,10 +1,12 @@
 """A message that floats over the video, so that nothing moves under the pointer when it comes."""
 
-from PySide6.QtCore import QEvent, QObject
+from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QWidget
 
 from tracer_gui.look.parts import button, command
 from tracer_gui.look.plain_text import label
+
+_BRIEFLY_MS = 7000
 
 
 class Notice(QFrame):
@@ -17,6 +19,8 @@ class Notice(QFrame):
         row.setContentsMargins(12, 6, 6, 6)
         row.addWidget(self.message, 1)
         row.addWidget(button(command(self, "Dismiss the message", "X", self.hide, "close")))
+        self._expiry = QTimer(self, singleShot=True, interval=_BRIEFLY_MS)
+        self._expiry.timeout.connect(self.hide)
         self.hide()
         over.installEventFilter(self)
 
@@ -26,6 +30,11 @@ class Notice(QFrame):
         self.setVisible(bool(message))
         self._place()
         self.raise_()
+        self._expiry.stop()
+
+    def say_briefly(self, message: str) -> None:
+        self.say(message)
+        self._expiry.start()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:

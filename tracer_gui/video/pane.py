@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
+    QEnterEvent,
     QImage,
     QMouseEvent,
     QPainter,
@@ -33,7 +34,7 @@ class _Press:
 
     frame: Frame
     at: Point
-    only_chooses_pane: bool
+    only_drags: bool
 
 
 class VideoPane(QWidget):
@@ -60,6 +61,11 @@ class VideoPane(QWidget):
         frame = self.feed.frame
         boxes = self.boxes(frame) if frame and anchor is None else []
         self.view.zoom_by(factor, self.view.to_widget(*boxes[0][0].centre) if boxes else anchor)
+        self.update()
+
+    def pan(self, right: float, down: float) -> None:
+        """Look further right or down, by shares of the pane."""
+        self.view.pan(-right * self.width(), -down * self.height())
         self.update()
 
     def boxes(self, frame: Frame) -> list[tuple[Box, str, str]]:
@@ -103,7 +109,8 @@ class VideoPane(QWidget):
             player.activate(self.feed.pane)
             return
         on_title = at[1] < overlay.TITLE_HEIGHT and player.active_pane != self.feed.pane
-        self._press = _Press(frame, at, on_title)
+        repeated = event.type() == QEvent.Type.MouseButtonDblClick
+        self._press = _Press(frame, at, only_drags=on_title or repeated)
         self.feed.hold()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -122,17 +129,18 @@ class VideoPane(QWidget):
         if press and dragged:
             box = self.view.box_between(press.at, _point(event.position()))
             if min(box.width, box.height) < _SMALLEST_BOX_PX:
-                self._session.notice.notify(BOX_TOO_SMALL)
+                self._session.tip.notify(BOX_TOO_SMALL)
             else:
                 self._session.picking.follow_box(press.frame.moment, box)
-        elif press and not press.only_chooses_pane:
+        elif press and not press.only_drags:
             x, y = self.view.to_content(*press.at)
             if press.frame.bounds.contains(x, y):
                 self._session.picking.follow_at(press.frame.moment, x, y)
         self.update()
 
-    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        """The first click of the two has done all there is to do."""
+    def enterEvent(self, event: QEnterEvent) -> None:
+        self._pointer = _point(event.position())
+        self._refresh()
 
     def leaveEvent(self, event: QEvent) -> None:
         self._pointer = None
@@ -174,6 +182,8 @@ class VideoPane(QWidget):
 
     def _draw_boxes(self, painter: QPainter, frame: Frame) -> None:
         boxes = self.boxes(frame)
+        for box in self._session.searches.weighed_in(frame.moment):
+            overlay.draw_box(painter, self._on_screen(box), overlay.WHITE, 1, dashed=True)
         vehicles = self._session.picking.vehicles_in(frame.moment)
         if self._press and self._dragging and self._pointer:
             drawn = self._on_screen(self.view.box_between(self._press.at, self._pointer))
@@ -196,9 +206,10 @@ class VideoPane(QWidget):
         overlay.draw_title(painter, area, words.camera(self.feed.camera), time)
         notes = []
         if frame and self.view.zoom > 1:
-            notes.append(f"Zoom {self.view.zoom:.1f}× · right-drag to move")
+            advice = " · right-drag to move" if player.pane_count == 1 else ""
+            notes.append(f"Zoom {self.view.zoom:.1f}×{advice}")
         if frame and frame.brightness:
-            notes.append(f"Display brightness {frame.brightness:+}")
+            notes.append(f"Brightness {frame.brightness:+}")
         if notes:
             overlay.draw_footnote(painter, area, " · ".join(notes))
 

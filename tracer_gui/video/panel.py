@@ -11,6 +11,8 @@ from tracer_gui.video.notice import Notice
 from tracer_gui.video.pane import VideoPane
 from tracer_gui.video.transport import Transport
 
+_WAYS = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, -1), "Down": (0, 1)}
+_PAN_SHARE = 0.2
 _LAYOUTS = (
     (1, "One pane", "rectangle-outline"),
     (2, "Two panes", "view-column-outline"),
@@ -45,6 +47,7 @@ class VideoPanel(Panel):
         self._add_picture_commands()
         self._layouts = {layout[0]: self._add_layout(*layout) for layout in _LAYOUTS}
         session.notice.listen(self.notice.say)
+        session.tip.listen(self.notice.say_briefly)
         session.player.changed.listen(self._refresh)
 
     @property
@@ -75,6 +78,12 @@ class VideoPanel(Panel):
         self.header.addSpacing(8)
         self.add_zoom_buttons("picture", "", lambda factor: self.active_pane.zoom_by(factor))
         self.header.addSpacing(8)
+        for way, (right, down) in _WAYS.items():
+            text = f"Look {way.lower()} when zoomed"
+            command(self, text, f"Ctrl+{way}", partial(self._pan, right, down))
+
+    def _pan(self, right: int, down: int) -> None:
+        self.active_pane.pan(right * _PAN_SHARE, down * _PAN_SHARE)
 
     def _add_layout(self, count: int, text: str, icon: str) -> QAction:
         choose = partial(self._session.player.set_pane_count, count)
