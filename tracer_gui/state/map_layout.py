@@ -44,7 +44,7 @@ def lay_out(site: SiteMap) -> MapLayout:
 def _bounds(points: Iterable[Floats]) -> Box:
     rows = np.array(list(points) or [np.zeros(2)])
     low, high = rows.min(axis=0), rows.max(axis=0)
-    centre, half = (low + high) / 2, np.maximum(high - low, _SMALLEST_SIDE_M) / 2
+    centre, half = (low + high) / 2, np.maximum(high - low + 1, _SMALLEST_SIDE_M) / 2
     return Box(*(centre - half).tolist(), *(centre + half).tolist())
 
 

@@ -1,0 +1,89 @@
+"""A window to work in, and the check that no test leaves a thread, process or widget behind."""
+
+import gc
+import multiprocessing
+import threading
+
+import pytest
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication
+
+from tests.gui import staged
+from tests.gui.analyst import Analyst
+from tracer_core.site.create import SiteSources
+from tracer_core.workflow.cases import new_case
+from tracer_core.workflow.investigation import Investigation
+from tracer_gui.application import forget_opencv_qt_paths
+from tracer_gui.look import theme
+from tracer_gui.window import MainWindow
+
+
+@pytest.fixture(scope="session")
+def qapp_args():
+    forget_opencv_qt_paths()
+    return ["tracer-gui"]
+
+
+@pytest.fixture(scope="session")
+def themed_app(qapp):
+    theme.follow_system(qapp)
+    return qapp
+
+
+@pytest.fixture
+def no_leaks(themed_app):
+    threads, processes = set(threading.enumerate()), set(multiprocessing.active_children())
+    gc.disable()  # as in the application: Qt objects must not be collected on another thread
+    yield
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    QApplication.processEvents()
+    gc.collect(1)
+    gc.enable()
+    assert set(threading.enumerate()) <= threads
+    assert set(multiprocessing.active_children()) <= processes
+    assert QApplication.topLevelWidgets() == []
+
+
+@pytest.fixture
+def analyst(no_leaks, qtbot):
+    window = MainWindow()
+    window.resize(1366, 700)
+    window.show()
+    yield Analyst(qtbot, window)
+    window.close()
+    window.deleteLater()
+
+
+@pytest.fixture(scope="session")
+def staged_sources(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("staged")
+    staged.write_sources(folder)
+    return SiteSources(folder / "cameras.csv", footage=folder / "footage")
+
+
+@pytest.fixture
+def no_models(monkeypatch):
+    monkeypatch.setattr(Investigation, "warm_up", lambda *_: "CPU")
+    monkeypatch.setattr(Investigation, "vehicles_in", staged.vehicles_in)
+    monkeypatch.setattr(Investigation, "follow", staged.follow)
+
+
+@pytest.fixture
+def staged_case(staged_sources, no_models, tmp_path):
+    path = tmp_path / "staged.tracer"
+    new_case(path, staged_sources)
+    return path
+
+
+@pytest.fixture
+def watching(analyst, staged_case):
+    """An analyst with the staged case open, at the first frame of its first camera."""
+    return analyst.open(staged_case)
+
+
+@pytest.fixture
+def searching(watching):
+    """An analyst in the middle of the staged search."""
+    watching.click_picture(*staged.VEHICLE.centre)
+    watching.wait(lambda: watching.session.searches.round)
+    return watching

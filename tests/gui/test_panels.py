@@ -1,0 +1,154 @@
+"""The map, timeline, bars and cards, and steering a search."""
+
+import re
+from pathlib import Path
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QTextDocument
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QGraphicsView, QLabel
+
+from tests.gui.analyst import at
+from tests.gui.staged import MARKUP, START_S, VEHICLE, number_on
+from tracer_gui.keys_dialog import KeysDialog, commands_of
+from tracer_gui.look import theme
+
+
+def test_clicking_a_camera_on_the_map_keeps_the_time(watching):
+    watching.go_to("north", START_S + 4)
+    camera_map = watching.case.map.map
+    north, mill, quay = map(camera_map.position_of, ("north", "mill", "quay"))
+    assert north[1] < mill[1] and mill[0] < quay[0]
+    watching.click(camera_map, quay)
+    watching.wait(lambda: number_on(watching.pane) == 2040)
+
+
+def test_clicking_the_timeline_goes_to_that_camera_and_time_also_when_zoomed(watching):
+    timeline = watching.case.timeline.timeline
+    point = (timeline.lanes.x(START_S + 15.05), timeline.lanes.lane("mill").center().y())
+    watching.wheel(timeline.viewport(), point, 5, Qt.KeyboardModifier.ControlModifier)
+    assert timeline.time_window.length_s == pytest.approx(20 / 1.25**5)
+    watching.click(timeline.viewport(), point)
+    watching.wait(lambda: number_on(watching.pane) == 1150)
+
+
+def test_the_bars_show_each_camera_and_not_seen_again(searching):
+    assert searching.case.search.bars.accessibleName() == (
+        f"{MARKUP} 61%, Quay 30%, Not seen again 9%"
+    )
+    searching.wait(
+        lambda: re.fullmatch(r"CPU · \d+ frames/s", searching.case.toolbar.status.text())
+    )
+
+
+def test_a_hit_is_proposed_with_a_similarity_and_no_chance(searching):
+    start, hit = (card.face for card in searching.cards)
+    assert (start.badge, start.title, start.time) == ("S", "North Rd", "08:00:00")
+    assert (hit.badge, hit.time, hit.detail) == ("1", "08:00:05", "Similarity 0.82")
+    assert hit.state.startswith("Proposed")
+    assert "%" not in searching.cards[1].toolTip()
+
+
+def test_cards_and_runners_up_move_the_video_and_box_the_vehicle(searching):
+    searching.click(searching.cards[0])
+    searching.wait(lambda: number_on(searching.pane) == 0)
+    searching.press("Down")
+    frame = searching.wait_for_frame("mill", START_S + 5)
+    assert [box[:2] for box in searching.pane.boxes(frame)] == [(VEHICLE, "1 · Proposed")]
+
+    [runner_up] = searching.case.runners_up.row.cards
+    searching.click(runner_up)
+    frame = searching.wait_for_frame("quay", START_S + 6)
+    assert [box[:2] for box in searching.pane.boxes(frame)] == [(VEHICLE, "Not proposed")]
+    searching.press("O")
+    searching.wait_for_frame("mill", START_S + 5)
+
+
+def test_the_video_follows_the_search_until_the_analyst_takes_over(searching):
+    searching.wait_for_frame("mill", START_S + 5)
+    searching.press("PgUp", "Esc")
+    searching.wait_for_end()
+    assert searching.player.camera == "north"
+    searching.press("F")
+    searching.wait_for_frame("mill", START_S + 5)
+
+
+def test_a_search_pauses_steps_resumes_and_stops(searching):
+    rounds, panel = searching.session.searches.shown.rounds, searching.case.search
+    searching.press("P")
+    searching.qtbot.wait(300)
+    paused_at = len(rounds)
+    assert panel.state.text() == "Paused"
+    searching.press("S")
+    searching.wait(lambda: len(rounds) > paused_at)
+    searching.qtbot.wait(200)
+    assert len(rounds) == paused_at + 1
+
+    searching.press("P")
+    searching.wait(lambda: len(rounds) > paused_at + 2)
+    searching.press("Esc")
+    searching.wait_for_end()
+    assert (panel.state.text(), panel.reason.text()) == ("Search stopped", "Stopped by you.")
+    assert panel.caveat.isVisible()
+
+
+def test_a_stray_click_does_not_replace_a_running_search(searching):
+    searching.click_picture(*VEHICLE.centre)
+    assert "under way" in searching.notice
+    assert len(searching.session.searches.all) == 1
+
+
+def test_the_chooser_switches_between_searches(searching):
+    searching.press("Esc")
+    searching.wait_for_end()
+    searching.go_to("north", START_S + 2)
+    searching.click_picture(*VEHICLE.centre)
+    searching.wait(lambda: searching.case.search.chooser.count() == 2)
+    assert searching.cards[0].face.time == "08:00:02"
+    searching.press("C")
+    assert searching.cards[0].face.time == "08:00:00"
+    assert searching.case.search.state.text() == "Search stopped"
+
+
+def test_markup_in_names_stays_text(searching):
+    def displayed(tooltip):
+        document = QTextDocument()
+        document.setHtml(tooltip)
+        return document.toPlainText()
+
+    labels = searching.window.findChildren(QLabel)
+    assert any(MARKUP in label.text() for label in labels)
+    assert {label.textFormat() for label in labels} == {Qt.TextFormat.PlainText}
+    camera_map, timeline = searching.case.map.map, searching.case.timeline.timeline
+    QTest.mouseMove(camera_map, at(camera_map.position_of("mill")))
+    QTest.mouseMove(timeline.viewport(), at((20, timeline.lanes.lane("mill").center().y())))
+    for widget in (camera_map, timeline, searching.cards[1]):
+        assert MARKUP in displayed(widget.toolTip())
+    plotted = searching.case.search.bars.findChild(QGraphicsView).scene().items()
+    assert MARKUP in [item.toPlainText() for item in plotted if hasattr(item, "toPlainText")]
+
+
+def test_a_search_fits_a_small_screen_in_light_and_dark(searching, themed_app):
+    searching.press("4", "Esc")
+    searching.wait_for_end()
+    needed = searching.window.minimumSizeHint()
+    assert needed.width() <= 1366 and needed.height() <= 690
+    timeline = searching.case.timeline.timeline.viewport()
+    for scheme in (theme.DARK, theme.LIGHT):
+        theme.apply(themed_app, scheme)
+        themed_app.processEvents()
+        assert timeline.grab().toImage().pixelColor(1, 1).name() == scheme.panel
+
+
+def test_every_key_does_one_thing_and_is_in_the_manual(watching):
+    manual = (Path(__file__).parents[2] / "docs" / "window.md").read_text(encoding="utf-8")
+    commands = commands_of(watching.window)
+    keys = [key.toString() for action in commands for key in action.shortcuts()]
+    assert len(keys) == len(set(keys))
+    assert [
+        each.text() for each in commands if f"`{each.shortcut().toString()}`" not in manual
+    ] == []
+    watching.press("F1")
+    listed = {label.text() for label in watching.window.findChild(KeysDialog).findChildren(QLabel)}
+    assert listed >= {action.text() for action in commands}
