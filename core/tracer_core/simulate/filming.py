@@ -28,7 +28,9 @@ _X264 = {
     "crf": "24",
     "g": str(2 * FRAMES_PER_S),
     "threads": "1",
-    "x264-params": "bframes=0:scenecut=0:weightp=0:mbtree=1:rc-lookahead=10:colormatrix=smpte170m",
+    "x264-params": (
+        "bframes=0:scenecut=0:weightp=0:mbtree=1:rc-lookahead=10:qcomp=0.7:colormatrix=smpte170m"
+    ),
 }
 _LEAST_VISIBLE = 0.005  # below this a vehicle is a pixel or two
 

@@ -17,6 +17,9 @@ from tracer_core.simulate.roads import Junction
 
 _REACH_M = 90
 _CELLS_PER_M = 4
+# Further from the camera than this, a detector takes a bench for a motorcycle, and a shop front
+# cut off by the top of the picture for a bus.
+_FINE_DETAIL_M, _SHOPS_WITHIN_M = 28, 42
 _YARD = (158, 150, 140)
 _EAST = np.array([1.0, 0])
 
@@ -32,7 +35,7 @@ def lay_out(
 ) -> Scenery:
     planner = _Planner(junction, arms, view, eye, rng)
     # Signals mark the middle of town, where the shops are.
-    shop_share = 0.8 if junction.signals else 0.2
+    shop_share = 0.8 if junction.signals else 0.1
     planner.plant_trees(attempts=12, spread_m=13)  # before the buildings take every corner
     for arm in arms:
         for side in (-1, 1):
@@ -98,36 +101,32 @@ class _Planner:
     def build_along(self, arm: Arm, side: int, shop_share: float) -> None:
         rng, start_m = self._rng, -6.0
         while start_m < arm.length_m - 10:
-            shop = rng.random() < shop_share
             width_m, depth_m = rng.uniform((7, 6.5), (11.5, 8.5))
-            setback_m = 0.6 if shop else rng.uniform(2.6, 3.8)
             plot = _roadside(arm, side, start_m + width_m / 2, arm.frontage_m)
+            shop = rng.random() < shop_share and self._range_m(plot) < _SHOPS_WITHIN_M
+            setback_m = 0.6 if shop else rng.uniform(2.6, 3.8)
             if self._build(plot, (width_m, depth_m), setback_m, shop):
                 start_m += width_m + (rng.uniform(0.9, 1.4) if shop else rng.uniform(2.5, 6))
             else:
                 start_m += 1
 
     def furnish(self, arm: Arm, side: int) -> None:
-        def add(solids: list[Solid]) -> None:
-            self.scenery.solids.extend(solids)
-
-        post = arm.sign_post
-        if side < 0 and (arm.signals or arm.gives_way):
-            add(furniture.signal(post) if arm.signals else furniture.give_way_sign(post))
-        for distance_m in range(4 if side > 0 else 16, int(arm.length_m), 24):
+        solids = self.scenery.solids
+        if side < 0 and arm.signals:
+            solids += furniture.signal(arm.sign_post)
+        elif side < 0 and arm.gives_way:
+            solids += furniture.give_way_sign(arm.sign_post)
+        for distance_m in range(6 if side > 0 else 18, int(arm.length_m), 24):
             spot = _roadside(arm, side, distance_m, arm.kerb_m + 0.65)
-            if self._matters(spot, 5) and np.linalg.norm(spot.at - self._eye[:2]) > 15:
-                add(furniture.lamp(spot))
-        if arm.signals:
-            for bollard_m in (1.6, 3.0):
-                add(
-                    furniture.bollard(
-                        _roadside(arm, side, bollard_m - side * 0.2, arm.kerb_m + 0.5)
-                    )
-                )
-        seat = _roadside(arm, side, self._rng.uniform(6, 14), arm.frontage_m - 0.45)
-        if self._rng.random() < 0.4 and self._matters(seat, 2):
-            add(furniture.bench(seat) + furniture.litter_bin(seat.moved(1.5, 0)))
+            if self._matters(spot, 5) and self._range_m(spot) > 15:
+                solids += furniture.lamp(spot)
+        for bollard_m in (1.8, 3.2) if arm.signals else ():
+            spot = _roadside(arm, side, bollard_m, arm.kerb_m + 0.5)
+            if self._range_m(spot) < _FINE_DETAIL_M:
+                solids += furniture.bollard(spot)
+        seat = _roadside(arm, side, self._rng.uniform(2, 8), arm.frontage_m - 0.45)
+        if self._rng.random() < 0.5 and self._range_m(seat) < _FINE_DETAIL_M:
+            solids += furniture.bench(seat) + furniture.litter_bin(seat.moved(2.2, 0))
 
     def plant_trees(self, attempts: int, spread_m: float) -> None:
         rng = self._rng
@@ -138,7 +137,7 @@ class _Planner:
             footprint = spot.ring(radius_m * 0.55)
             if self._matters(spot, 4) and self._land.is_free(footprint) and not self._hides(bulk):
                 self._land.take(spot.ring(radius_m))
-                leaf_m = 0.055 + 0.0022 * float(np.linalg.norm(at - self._eye[:2]))
+                leaf_m = 0.055 + 0.0022 * self._range_m(spot)
                 self.scenery.solids.extend(planting.tree(spot, radius_m, leaf_m, rng))
 
     def plant_shrubs(self) -> None:
@@ -180,6 +179,9 @@ class _Planner:
                 self._land.take(bed)
                 self.scenery.solids.extend(planting.hedge(line, stretch, self._rng))
         self._land.take(yard if not shop else plot.patch(x, (0, y[1])))
+
+    def _range_m(self, spot: Spot) -> float:
+        return float(np.linalg.norm(spot.at - self._eye[:2]))
 
     def _matters(self, spot: Spot, radius_m: float) -> bool:
         """Whether something this large, or its shadow, could be in the picture."""
