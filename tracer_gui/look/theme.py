@@ -33,8 +33,7 @@ class Colours:
     route: str
     on_route: str
     danger: str
-    road: str
-    footage: str
+    track: str
 
 
 LIGHT = Colours(
@@ -51,8 +50,7 @@ LIGHT = Colours(
     route="#c2560a",
     on_route="#ffffff",
     danger="#b42318",
-    road="#e2e6ed",
-    footage="#e2e6ed",
+    track="#e2e6ed",
 )
 DARK = Colours(
     window="#101319",
@@ -68,8 +66,7 @@ DARK = Colours(
     route="#ffb340",
     on_route="#231500",
     danger="#ff8f85",
-    road="#2c3441",
-    footage="#2c3441",
+    track="#2c3441",
 )
 
 

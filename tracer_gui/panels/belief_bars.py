@@ -90,7 +90,7 @@ class BeliefBars(QWidget):
         self._fills.setVisible(bool(bars))
         if bars:
             shape = {"y0": [row * _ROW_PX + 18 for row in range(len(bars))], "height": 6}
-            self._tracks.setOpts(width=1, brush=scheme.footage, pen=pg.mkPen(None), **shape)
+            self._tracks.setOpts(width=1, brush=scheme.track, pen=pg.mkPen(None), **shape)
             fills = [scheme.accent if bar.camera else scheme.muted for bar in bars]
             widths = [bar.probability for bar in bars]
             self._fills.setOpts(width=widths, brushes=fills, pen=pg.mkPen(None), **shape)

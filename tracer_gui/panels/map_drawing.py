@@ -23,6 +23,8 @@ _CONE_PX = 22.0
 _ROAD_WIDTH_M = 12.0
 _LONGEST_NAME_PX = 130
 _LEAST_TINTED = 0.01
+_CROWD_PX2 = 2000  # with less room than this for each camera, only the notable ones get detail
+_MOST_LINKS_EACH = 3
 
 
 def _box_around(at: QPointF, half_width: float, half_height: float) -> Box:
@@ -52,34 +54,43 @@ class MapDrawing:
         for waypoint in session.searches.waypoints:
             numbers[waypoint.moment.camera].append(waypoint.badge)
         self._badges = {camera: ", ".join(each) for camera, each in numbers.items()}
+        self._notable = {session.player.camera, *self._belief, *self._badges}
+        self._crowded = len(self._visible) * _CROWD_PX2 > area.width() * area.height()
 
     def draw(self) -> None:
         self._draw_roads()
         self._draw_links()
+        detailed = [each for each in self._visible if not self._crowded or each.id in self._notable]
         for camera in self._visible:
+            if self._crowded and camera.id not in self._notable:
+                self._draw_dot(camera.id, _MARKER_PX / 2)
+        for camera in detailed:
             self._draw_surround(camera)
         self._draw_legs()
-        for camera in self._visible:
+        for camera in detailed:
             self._draw_marker(camera.id)
-        self._draw_names(taken=[self._draw_scale()])
+        self._draw_names([camera.id for camera in detailed], taken=[self._draw_scale()])
 
     def _draw_roads(self) -> None:
         scale, (left, top) = self._view.scale, self._view.to_widget(0, 0)
-        self._painter.setPen(pen(self._colours.road, min(max(_ROAD_WIDTH_M * scale, 2), 22)))
+        self._painter.setPen(pen(self._colours.track, min(max(_ROAD_WIDTH_M * scale, 2), 22)))
         for road in self._session.layout.roads:
             points = (road * scale + (left, top)).tolist()
             self._painter.drawPolyline([QPointF(x, y) for x, y in points])
 
     def _draw_links(self) -> None:
-        """Over roads, all links at once are a tangle, so only the active camera's show."""
-        active, has_roads = self._session.player.camera, bool(self._session.layout.roads)
+        """Where all the links would be a tangle, only the active camera's show."""
+        active, layout = self._session.player.camera, self._session.layout
+        has_roads = bool(layout.roads)
         pairs = {
             frozenset((link.source, link.target))
             for link in self._site.links
             if link.source != link.target
         }
+        tangle = has_roads or self._crowded or len(pairs) > _MOST_LINKS_EACH * len(self._at)
+        off_map = layout.unplaced if layout.to_scale else frozenset()
         for pair in pairs:
-            if active in pair or not has_roads:
+            if active in pair or not (tangle or pair & off_map):
                 faint = translucent(self._colours.faint, 1.0 if active in pair else 0.55)
                 self._painter.setPen(pen(faint, 1, dashed=has_roads))
                 self._painter.drawLine(*(self._at[camera] for camera in sorted(pair)))
@@ -89,7 +100,7 @@ class MapDrawing:
         painter.setPen(Qt.PenStyle.NoPen)
         if strength := math.sqrt(self._belief.get(camera.id, 0.0)):
             painter.setBrush(translucent(self._colours.accent, 0.15 + 0.35 * strength))
-            painter.drawEllipse(at, 9 + 20 * strength, 9 + 20 * strength)
+            painter.drawEllipse(at, 9 + 16 * strength, 9 + 16 * strength)
         if camera.heading_deg is not None:
             cone = QRectF(at.x() - _CONE_PX, at.y() - _CONE_PX, 2 * _CONE_PX, 2 * _CONE_PX)
             painter.setBrush(translucent(self._colours.muted, 0.3))
@@ -128,28 +139,32 @@ class MapDrawing:
         half_width = drawing.badge_width(badge, _BADGE_PX) / 2 + 3 if badge else half_height
         return _box_around(at, half_width, half_height)
 
+    def _draw_dot(self, camera: str, radius_px: float) -> None:
+        scheme, layout = self._colours, self._session.layout
+        colour = scheme.accent if camera in self._belief else scheme.muted
+        hollow = layout.to_scale and camera in layout.unplaced
+        self._painter.setPen(pen(colour if hollow else scheme.panel, 1.5))
+        self._painter.setBrush(QColor(scheme.panel if hollow else colour))
+        self._painter.drawEllipse(self._at[camera], radius_px, radius_px)
+
     def _draw_marker(self, camera: str) -> None:
         painter, scheme, at = self._painter, self._colours, self._at[camera]
         if badge := self._badges.get(camera):
             draw_badge(painter, at, badge, _BADGE_PX)
         else:
-            colour = scheme.accent if camera in self._belief else scheme.muted
-            hollow = self._session.layout.to_scale and camera in self._session.layout.unplaced
-            painter.setPen(pen(colour if hollow else scheme.panel, 1.5))
-            painter.setBrush(QColor(scheme.panel if hollow else colour))
-            painter.drawEllipse(at, _MARKER_PX, _MARKER_PX)
+            self._draw_dot(camera, _MARKER_PX)
         if camera == self._session.player.camera:
             ring = rect_of(self._marker(camera)).adjusted(0.5, 0.5, -0.5, -0.5)
             painter.setPen(pen(scheme.text, 1.8))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawRoundedRect(ring, ring.height() / 2, ring.height() / 2)
 
-    def _draw_names(self, taken: list[Box]) -> None:
+    def _draw_names(self, cameras: list[str], taken: list[Box]) -> None:
         painter, scheme, active = self._painter, self._colours, self._session.player.camera
         painter.setFont(sized(painter.font(), 11))
         metrics = painter.fontMetrics()
         cameras = sorted(
-            (camera.id for camera in self._visible),
+            cameras,
             key=lambda each: (each != active, -self._belief.get(each, 0), each not in self._badges),
         )
         texts = {camera: self._name(camera) for camera in cameras}
@@ -161,7 +176,10 @@ class MapDrawing:
         taken = taken + [label.marker for label in labels]
         for camera, spot in place_labels(labels, taken, self._avoided, whole).items():
             draw_plate(
-                painter, rect_of(spot).adjusted(1, 1, -1, -1), translucent(scheme.panel, 0.6), 7
+                painter,
+                rect_of(spot).adjusted(1, 1, -1, -1),
+                translucent(scheme.panel, 0.95 if self._crowded else 0.6),
+                7,
             )
             plain = scheme.text if camera == active or camera in self._badges else scheme.muted
             colour = scheme.accent if camera in self._belief else plain

@@ -108,7 +108,7 @@ class TimelineDrawing:
     def _draw_footage(self, camera: str) -> None:
         lanes, lane = self._lanes, self._lanes.lane(camera)
         active = camera == self._session.player.camera
-        colour = translucent(self._colours.accent, 0.2) if active else QColor(self._colours.footage)
+        colour = translucent(self._colours.accent, 0.2) if active else QColor(self._colours.track)
         for span in self._session.investigation.spans.get(camera, ()):
             left, right = max(lanes.x(span.start_s), 0), min(lanes.x(span.end_s), lanes.width)
             if right > left:
@@ -166,7 +166,7 @@ def draw_legend(painter: QPainter, area: QRectF) -> None:
     painter.setFont(sized(painter.font(), 11))
     for index, text in enumerate(("Footage", "Frame examined", "Expected next", "Hit")):
         if index == 0:
-            draw_plate(painter, QRectF(x, y - 5, 14, 10), scheme.footage, 0)
+            draw_plate(painter, QRectF(x, y - 5, 14, 10), scheme.track, 0)
         elif index == 1:
             draw_plate(painter, QRectF(x + 10, y - 5, 1.5, 10), scheme.text, 0)
         elif index == 2:

@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-import networkx as nx
 import numpy as np
 
 from tracer_core.model.ground import Ground
@@ -50,6 +49,8 @@ def _bounds(points: Iterable[Floats]) -> Box:
 
 def _arranged(site: SiteMap, cameras: Sequence[str], below: Box) -> dict[str, Floats]:
     """Linked cameras near each other, clear of those that do have a position."""
+    import networkx as nx  # slow to load, and most sites have their positions
+
     graph: nx.Graph[str] = nx.Graph()
     graph.add_nodes_from(cameras)
     graph.add_edges_from(
@@ -92,7 +93,7 @@ def place_labels(
     for label in labels:
         spots = [
             spot
-            for spot in _spots(label)
+            for spot in _spots(label, area)
             if area.contains(spot.x1, spot.y1) and area.contains(spot.x2, spot.y2)
         ]
         free = np.flatnonzero(~intersections(_rows(spots), used).any(axis=1))
@@ -107,13 +108,14 @@ def _rows(boxes: Sequence[Box]) -> Floats:
     return np.array([box.corners for box in boxes], dtype=float).reshape(-1, 4)
 
 
-def _spots(label: Label) -> Iterator[Box]:
+def _spots(label: Label, area: Box) -> Iterator[Box]:
     marker, width, height = label.marker, label.width, label.height
     x, y = marker.centre
     above, below = marker.y1 - height - 1, marker.y2 + 1
+    centred = max(min(x - width / 2, area.x2 - width - 1), area.x1)
     corners = [
-        (x - width / 2, below),
-        (x - width / 2, above),
+        (centred, below),
+        (centred, above),
         (marker.x2 + 1, y - height / 2),
         (marker.x1 - width - 1, y - height / 2),
         *((left, top) for top in (below, above) for left in (marker.x1, marker.x2 - width)),
