@@ -1,7 +1,6 @@
 """The list of keys, read from the commands themselves."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
@@ -10,24 +9,39 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QVBoxLayou
 from tracer_gui.look.parts import key_name
 from tracer_gui.look.plain_text import label
 
-_ROWS = 21
+_ROWS = 26
 
 
 def commands_of(window: QWidget) -> list[QAction]:
     return [action for action in window.findChildren(QAction) if action.shortcuts()]
 
 
-def _lines(commands: list[QAction]) -> Iterator[tuple[str, str]]:
-    """Each command's key and text, under the name of the panel that it belongs to."""
+def _by_panel(commands: list[QAction]) -> dict[str, list[QAction]]:
     groups = defaultdict(list)
     for action in commands:
         owner = action.parent()
         while isinstance(owner, QWidget) and not owner.accessibleName():
             owner = owner.parent()
         groups[owner.accessibleName() if isinstance(owner, QWidget) else "Case"].append(action)
-    for name, actions in groups.items():
-        yield "", name
-        yield from ((key_name(action), action.text()) for action in actions)
+    return groups
+
+
+def _table(commands: list[QAction]) -> QGridLayout:
+    """A panel's commands stay together, and start a new column where they would not fit."""
+    grid, row, left = QGridLayout(), 0, 0
+    grid.setHorizontalSpacing(10)
+    grid.setVerticalSpacing(2)
+    for panel, actions in _by_panel(commands).items():
+        if row and row + len(actions) >= _ROWS:
+            grid.setColumnMinimumWidth(left + 2, 12)
+            row, left = 0, left + 3
+        grid.addWidget(label(panel, "heading"), row, left + 1)
+        for line, action in enumerate(actions, start=row + 1):
+            key = label(key_name(action), "strong")
+            grid.addWidget(key, line, left, Qt.AlignmentFlag.AlignRight)
+            grid.addWidget(label(action.text()), line, left + 1)
+        row += len(actions) + 2
+    return grid
 
 
 class KeysDialog(QDialog):
@@ -35,17 +49,10 @@ class KeysDialog(QDialog):
         super().__init__(window)
         self.setWindowTitle("Keys")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        grid = QGridLayout()
-        grid.setHorizontalSpacing(10)
-        for index, (key, text) in enumerate(_lines(commands_of(window))):
-            block, row = divmod(index, _ROWS)
-            grid.addWidget(label(key, "strong"), row, 3 * block, Qt.AlignmentFlag.AlignRight)
-            grid.addWidget(label(text, "" if key else "heading"), row, 3 * block + 1)
-            grid.setColumnMinimumWidth(3 * block + 2, 12)
         buttons = QDialogButtonBox()
         buttons.addButton("Close", QDialogButtonBox.ButtonRole.RejectRole)
         buttons.rejected.connect(self.reject)
         column = QVBoxLayout(self)
         column.setContentsMargins(20, 18, 20, 14)
-        column.addLayout(grid)
+        column.addLayout(_table(commands_of(window)))
         column.addWidget(buttons)

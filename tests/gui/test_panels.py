@@ -44,7 +44,7 @@ def test_the_bars_show_each_camera_and_not_seen_again(searching):
 
 def test_a_hit_is_proposed_with_a_similarity_and_no_chance(searching):
     start, hit = (card.face for card in searching.cards)
-    assert (start.badge, start.title, start.time) == ("S", "North Rd", "08:00:00")
+    assert (start.badge, start.title, start.time) == ("★", "North Rd", "08:00:00")
     assert (hit.badge, hit.time, hit.detail) == ("1", "08:00:05", "Similarity 0.82")
     assert hit.state.startswith("Proposed")
     assert "%" not in searching.cards[1].toolTip()

@@ -37,7 +37,7 @@ class Waypoint:
 
     @property
     def badge(self) -> str:
-        return str(self.number) if self.number else "S"
+        return str(self.number) if self.number else "★"
 
     @property
     def state(self) -> str:
