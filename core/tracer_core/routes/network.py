@@ -9,14 +9,14 @@ import numpy as np
 from tracer_core.model.ground import Ground
 from tracer_core.model.network import SiteMap, Visit
 from tracer_core.routes.durations import Duration, Durations
-from tracer_core.routes.predictor import LocalFrequency, Predictor
+from tracer_core.routes.predictor import LINKED_SHARE, LocalFrequency, Predictor
 from tracer_core.routes.trips import trips_in
 from tracer_core.site.links import link_graph
 
 UNLINKED_SHARE = 0.02  # links are incomplete; more finds odd routes, and more look-alikes
 UNLINKED_NEIGHBOURS = 4
-DIRECTION_SHARPNESS = 3.5  # of a von Mises curve: bearings good to about 30 degrees
-DIRECTION_DOUBT = 0.15  # roads bend and vehicles turn out of view, so no direction rules out
+DIRECTION_SHARPNESS = 6.0  # of a von Mises curve: bearings good to about 25 degrees
+DIRECTION_DOUBT = 0.08  # roads bend and vehicles turn out of view, so no direction rules out
 
 
 @dataclass(frozen=True)
@@ -63,6 +63,12 @@ class RouteNetwork:
             Move(camera, weights[camera] / total, self.durations.travel(here, camera, far_m), deg)
             for camera, (far_m, deg) in lines.items()
         ]
+
+    def traffic_ratio(self, camera: str, entering_deg: float | None) -> float:
+        """`direction_ratio` for the camera's traffic at large, most of which comes by its links."""
+        bearings = [self._line(other, camera)[1] for other in self._links.predecessors(camera)]
+        ratios = [direction_ratio(entering_deg, bearing_deg) for bearing_deg in bearings] or [1.0]
+        return 1 - LINKED_SHARE + LINKED_SHARE * sum(ratios) / len(ratios)
 
     def _around(self, here: str) -> list[str]:
         """Cameras that a missing link would most likely lead to."""

@@ -1,23 +1,15 @@
 """Joining detections into tracks, and choosing the few frames that follow a vehicle to its ends."""
 
-import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from tracer_core.model.recording import Moment
 from tracer_core.search.examiner import Examiner, View
-from tracer_core.search.track import Track, distance_in_lengths
+from tracer_core.search.motion import continuation, next_gap_s
+from tracer_core.search.track import Track
 
-FIRST_STEP_S = 0.5
-SHORTEST_STEP_S, LONGEST_MOVING_STEP_S = 0.3, 1.5
-STRIDE_LENGTHS = 1.0  # how far a step lets the vehicle go; further saves frames and loses tracks
-STILL_LENGTHS = 0.15
 LONGEST_FOLLOW_S = 4 * 3600.0
-TOP_SPEED_LENGTHS_S = 4.0
-JOIN_SCORE = 0.25
 BEFORE, AFTER = -1, 1
 
 
@@ -36,7 +28,8 @@ class Follower:
     def __init__(self, examiner: Examiner) -> None:
         self._examiner = examiner
         self._track_of: dict[View, Track] = {}
-        self._absent_s: defaultdict[Track, list[float]] = defaultdict(list)
+        # By a track's end and side: how far past it the vehicle was looked for in vain.
+        self._misses_s: defaultdict[tuple[View, int], list[float]] = defaultdict(list)
         self._opened = 0
         self.tracks: defaultdict[str, list[Track]] = defaultdict(list)
         self.kept: set[Track] = set()  # on a trail, so never merged away
@@ -68,14 +61,12 @@ class Follower:
         track = step.track
         if track not in self.tracks[track.camera]:  # merged away by an earlier step
             return
-        views = self._examiner.views[step.moment]
         inward = track.views[:: -step.side]
-        if (step.moment.time_s - inward[0].time_s) * step.side <= 0:  # or grown past this frame
-            return
-        scores = [_join_score(inward, view) for view in views]
-        found = max(scores, default=0.0) >= JOIN_SCORE
-        if not (found and self._merge(track, self._track_of[views[int(np.argmax(scores))]])):
-            self._absent_s[track].append(step.moment.time_s)
+        gap_s = (step.moment.time_s - inward[0].time_s) * step.side
+        if gap_s > 0:  # or an earlier step took it past this frame
+            view = continuation(inward, self._examiner.views[step.moment])
+            if not (view and self._merge(track, self._track_of[view])):
+                self._misses_s[inward[0], step.side].append(gap_s)
 
     def _open(self, view: View) -> Track:
         track = self._track_of[view] = Track(self._opened, view)
@@ -92,7 +83,6 @@ class Follower:
         for view in other.views:
             track.add(view)
             self._track_of[view] = track
-        self._absent_s[track] += self._absent_s.pop(other, [])
         self.tracks[track.camera].remove(other)
         return True
 
@@ -101,63 +91,22 @@ class Follower:
         end_s = inward[0].time_s
         if abs(end_s - inward[-1].time_s) > LONGEST_FOLLOW_S:
             return None
-        absent_s = sorted(gap for t in self._absent_s[track] if (gap := (t - end_s) * side) > 0)
-        step_s = _step_s(inward, absent_s)
-        while step_s:
-            moment = self._frame_near(track.camera, end_s, side * step_s)
-            if moment and moment.time_s not in self._absent_s[track]:
+        misses_s = self._misses_s[inward[0], side]
+        while gap_s := next_gap_s(inward, misses_s):
+            moment = self._frame_near(track.camera, end_s, side * gap_s)
+            if moment and abs(moment.time_s - end_s) not in misses_s:
                 return Step(track, side, moment)
-            # The footage ends there, or has no other frame: close in as if the vehicle were gone.
-            absent_s = sorted([*absent_s, step_s])
-            step_s = _step_s(inward, absent_s)
+            misses_s.append(gap_s)  # the footage ends there, or has no other frame to try
         return None
 
     def _frame_near(self, camera: str, end_s: float, offset_s: float) -> Moment | None:
         """A frame about that far from the track's end, preferring one already examined."""
         wanted_s = end_s + offset_s
         known = min(self._examiner.by_camera[camera], key=lambda m: abs(m.time_s - wanted_s))
-        if abs(known.time_s - wanted_s) <= 0.4 * abs(offset_s):
+        if abs(known.time_s - wanted_s) <= 0.3 * abs(offset_s):
             return known
         for stretch in (1, 2, 4):  # at a low frame rate a short step stays on the same frame
             moment = self._examiner.world.locate(camera, end_s + stretch * offset_s)
             if moment is None or moment.time_s != end_s:
                 return moment
         return None
-
-
-def _step_s(inward: list[View], absent_s: list[float]) -> float | None:
-    """How far past `inward[0]` to look next, given how far past it the vehicle was not found."""
-    end = inward[0]
-    step_s = FIRST_STEP_S
-    if len(inward) > 1:
-        last_s = abs(end.time_s - inward[1].time_s)
-        moved = distance_in_lengths(end, inward[1])
-        step_s = 2 * last_s
-        if moved > STILL_LENGTHS:
-            step_s = min(step_s, last_s * STRIDE_LENGTHS / moved, LONGEST_MOVING_STEP_S)
-        step_s = max(step_s, SHORTEST_STEP_S)
-    if not absent_s:
-        return step_s
-    if absent_s[0] > min(1.5 * step_s, LONGEST_MOVING_STEP_S) and absent_s[0] > FIRST_STEP_S * 1.5:
-        return min(step_s, absent_s[0] / 2)
-    near_s = [gap for gap in absent_s if gap <= 2 * LONGEST_MOVING_STEP_S]
-    if len(near_s) == 1 and end.is_whole:  # one miss in mid-view may be the detector's
-        return near_s[0] + FIRST_STEP_S
-    return None
-
-
-def _join_score(inward: list[View], view: View) -> float:
-    """Similarity to the track's nearest views, less a charge for being out of place or size."""
-    end = inward[0]
-    elapsed_s = view.time_s - end.time_s
-    expected = np.array(end.box.centre)
-    slack = 0.5 + TOP_SPEED_LENGTHS_S * min(abs(elapsed_s), 1.0)
-    if len(inward) > 1:
-        before = inward[1]
-        shift = (expected - before.box.centre) * elapsed_s / (end.time_s - before.time_s)
-        expected = expected + shift
-        slack = 0.5 + min(abs(elapsed_s), 2.0) + math.hypot(*shift) / math.sqrt(end.box.area) / 2
-    off = math.dist(expected, view.box.centre) / math.sqrt(max(end.box.area, view.box.area))
-    growth = math.log(view.box.area / end.box.area)
-    similarity = max(float(known.vector @ view.vector) for known in inward[:3])
-    return similarity + 0.15 - 0.3 * (off / slack) ** 2 - 0.05 * growth**2

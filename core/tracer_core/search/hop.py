@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -15,8 +16,8 @@ from tracer_core.model.events import (
     Option,
     Sighting,
 )
+from tracer_core.model.picture import Floats
 from tracer_core.model.recording import Moment, Span
-from tracer_core.model.world import Likeness
 from tracer_core.routes.network import RouteNetwork
 from tracer_core.search.examiner import Examiner
 from tracer_core.search.field import MISS_RATE, CameraField
@@ -30,6 +31,7 @@ SETTLED_SHARE = 0.03  # unexamined belief, against the best candidate's
 FOLLOW_SHARE = 0.08  # a candidate with less of the belief is not worth more frames
 LISTED_SHARE = 0.002
 MOST_LISTED = 12
+HIT_VIEW_WEIGHT = 0.5  # against 1 for the query; more helps across viewpoints, and risks drift
 KEYFRAME_REACH_S = 1.5
 
 
@@ -40,6 +42,13 @@ class Trail:
     tracks: tuple[Track, ...]
     probability: float
 
+    @cached_property
+    def vectors(self) -> Floats:
+        """Each sighting adds a side of the vehicle; the one the analyst chose counts most."""
+        means = np.array([track.vectors.mean(axis=0) for track in self.tracks])
+        means[1:] *= HIT_VIEW_WEIGHT
+        return means
+
 
 @dataclass(frozen=True)
 class Weighing:
@@ -47,7 +56,7 @@ class Weighing:
 
     track: Track
     weight: float
-    likeness: Likeness
+    likelihood_ratio: float
     after: Trail
     legs: dict[Leg, float]
 
@@ -185,34 +194,33 @@ class Hop:
     def _weighing(self, track: Track) -> Weighing | None:
         """The prior that the target is there, times its likeness, against the other traffic."""
         entering_deg = track.entering_deg(self._network.cameras[track.camera].heading_deg)
-        parts = []
+        others = self._examiner.vehicles_per_frame(track.camera)
+        others *= self._network.traffic_ratio(track.camera, entering_deg)
+        matcher, parts = self._examiner.matcher, []
         for trail, forecast in self._origins:
             legs = forecast.in_view(track.camera, track.seen.start_s, entering_deg)
             if track not in trail.tracks and (prior := sum(legs.values())) > 0:
-                parts.append((trail.probability * prior, trail, legs))
+                ratio = matcher.compare(trail.vectors, track.vectors).likelihood_ratio
+                evidence = (1 - MISS_RATE) * ratio / others
+                parts.append(
+                    Weighing(track, trail.probability * prior * evidence, ratio, trail, legs)
+                )
         if not parts:
             return None
-        likeness = self._examiner.matcher.compare(self._follower.target.vectors, track.vectors)
-        evidence = (1 - MISS_RATE) * likeness.likelihood_ratio
-        evidence /= self._examiner.vehicles_per_frame(track.camera)
-        _, after, legs = max(parts, key=lambda part: part[0])
-        return Weighing(track, evidence * sum(part[0] for part in parts), likeness, after, legs)
+        best = max(parts, key=lambda part: part.weight)
+        return replace(best, weight=sum(part.weight for part in parts))
 
     def _report(self, least_weight: float) -> Iterator[CandidateWeighed]:
         for weighing in self.weighings:
-            track, likeness = weighing.track, weighing.likeness
+            track = weighing.track
             state = track, len(track.views)
             if weighing.weight >= least_weight and state not in self._reported:
                 self._reported.add(state)
                 sighting = Sighting(track.clearest.moment, track.clearest.box)
+                query = self._follower.target.vectors
+                similarity = self._examiner.matcher.compare(query, track.vectors).similarity
                 yield CandidateWeighed(
-                    Candidate(
-                        track.id,
-                        sighting,
-                        track.seen,
-                        likeness.similarity,
-                        likeness.likelihood_ratio,
-                    )
+                    Candidate(track.id, sighting, track.seen, similarity, weighing.likelihood_ratio)
                 )
 
     def _names(self, moments: Sequence[Moment]) -> str:

@@ -7,10 +7,21 @@ import numpy as np
 
 from tracer_core.model.picture import Floats
 from tracer_core.model.world import Likeness
-from tracer_core.vision.features import BLOCK_SIZES
+from tracer_core.vision.features import BLOCK_SIZES, COLOUR_SIZE
 
-BLOCK_WEIGHTS = (1.0, 1.0, 1.0, 1.0)
-MOST_COMPONENTS = 60
+DETAIL_COMPONENTS, COLOUR_COMPONENTS = 50, 12
+ROWS_PER_COMPONENT = 4  # fewer would fit single vehicles, and erase what tells them apart
+COLOUR_WEIGHT = (
+    0.35  # against 1 for detail; more holds up across viewpoints, less tells twins apart
+)
+LEAST_SPREAD = 0.05
+# A pair's standing is its similarity in units of how alike the site's other vehicles look, to
+# each other and to this pair. The top ranks are left out: they may be the same vehicle.
+LOOK_ALIKE_RANKS = (0.7, 0.97)
+LOOK_ALIKE_WEIGHT = 0.3
+EVEN_STANDING = 2.0  # where same and other are equally likely
+STEEPNESS = 4.0
+TWIN_SHARE = 0.005  # of other vehicles that look just the same, which caps what looks can prove
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,34 +42,54 @@ class SiteSample:
             return cls(arrays["features"].astype(np.float32), float(arrays["busy"]))
 
 
+class _Whitening:
+    """Shrinks the directions in which the site's vehicles differ most, which are viewpoint and
+    light more than identity. At `strength` 1 they end up level with the first one left alone."""
+
+    def __init__(self, rows: Floats, components: int, strength: float) -> None:
+        _, sizes, axes = np.linalg.svd(_unit(rows), full_matrices=False)
+        kept = min(components, len(rows) // ROWS_PER_COMPONENT)
+        self._axes = axes[:kept]
+        self._change = ((sizes[kept] + 1e-6) / (sizes[:kept] + 1e-6)) ** strength - 1
+
+    def __call__(self, rows: Floats) -> Floats:
+        return _unit(rows + (rows @ self._axes.T * self._change) @ self._axes)
+
+
 class Calibration:
     """Implements `Matcher`."""
 
     def __init__(self, sample: SiteSample) -> None:
         self.vehicles_per_frame = sample.vehicles_per_frame
-        features = sample.features
-        self._mean = features.mean(axis=0)
-        blocks = np.split(features.var(axis=0), np.cumsum(BLOCK_SIZES)[:-1])
-        spreads = np.sqrt([block.sum() + 1e-6 for block in blocks])
-        self._scale = np.repeat(BLOCK_WEIGHTS / spreads, BLOCK_SIZES).astype(np.float32)
-        _, strengths, axes = np.linalg.svd(
-            _unit((features - self._mean) * self._scale), full_matrices=False
-        )
-        kept = min(MOST_COMPONENTS, len(features) // 3)
-        self._axes = axes[:kept]
-        self._shrink = (strengths[kept] / strengths[:kept]) ** 0.8 - 1
-        self._others = self.vectors(features)
+        self._mean = sample.features.mean(axis=0)
+        blocks = np.split(sample.features.var(axis=0), np.cumsum(BLOCK_SIZES)[:-1])
+        spreads = np.sqrt([block.sum() + 1e-6 for block in blocks], dtype=np.float32)
+        self._spreads = np.repeat(spreads, BLOCK_SIZES)
+        rows = self._standardised(sample.features)
+        self._detail = _Whitening(rows, DETAIL_COMPONENTS, 1.0)
+        self._colour = _Whitening(rows[:, -COLOUR_SIZE:], COLOUR_COMPONENTS, 0.5)
+        self._others = self.vectors(sample.features)
+        among_others = (self._others @ self._others.T)[np.triu_indices(len(rows), 1)]
+        self._spread = max(float(among_others.std()), LEAST_SPREAD)
 
     def vectors(self, features: Floats) -> Floats:
-        scaled = (features - self._mean) * self._scale
-        return _unit(scaled + (scaled @ self._axes.T * self._shrink) @ self._axes)
+        rows = self._standardised(features)
+        colour = COLOUR_WEIGHT * self._colour(rows[:, -COLOUR_SIZE:])
+        return _unit(np.hstack([self._detail(rows), colour]))
+
+    def _standardised(self, features: Floats) -> Floats:
+        return (features - self._mean) / self._spreads
 
     def compare(self, target: Floats, other: Floats) -> Likeness:
         pair = _unit(np.stack([target.mean(axis=0), other.mean(axis=0)]))
         similarity = float(pair[0] @ pair[1])
-        middle, high = np.quantile(pair @ self._others.T, [0.5, 0.84], axis=1)
-        z = float(((similarity - middle) / (high - middle)).mean())
-        return Likeness(similarity, float(np.exp(min(1.5 * (z - 2), 7))))
+        ranked = np.sort(pair @ self._others.T, axis=1)
+        first, last = (round(share * len(self._others)) for share in LOOK_ALIKE_RANKS)
+        look_alikes = max(float(ranked[:, first:last].mean()), 0.0)
+        scale = (1 - LOOK_ALIKE_WEIGHT) * self._spread + LOOK_ALIKE_WEIGHT * look_alikes
+        standing = max(similarity / scale, 0.0)
+        ratio = ((standing + 0.5) / (EVEN_STANDING + 0.5)) ** STEEPNESS
+        return Likeness(similarity, ratio / (1 + ratio * TWIN_SHARE))
 
 
 def _unit(rows: Floats) -> Floats:

@@ -1,19 +1,36 @@
-"""The features of a vehicle's crop: the network's pooled stages, then its colours."""
+"""A vehicle's colours, as a histogram in Lab space."""
 
 import cv2
 import numpy as np
 
 from tracer_core.model.picture import Floats, Image
-from tracer_core.vision.features import BANDS, COLOUR_BINS
+from tracer_core.vision.features import COLOUR_BINS
 
-COLOUR_RANGES = (0, 256, 88, 168, 88, 168)
+SIDE_PX = 32
+CENTRE_SPREAD = 0.25  # of the crop's side: the corners of a box are road
+CHROMA_KNEE = 40.0  # bins are finest near grey, where most paint is
+BLUR_BINS = 0.7  # so that a slightly different light still lands in the same bins
+
+
+def _bell(offsets: Floats, spread: float) -> Floats:
+    return np.exp(-0.5 * (offsets / spread) ** 2)
+
+
+def _soft_bins(positions: Floats, count: int) -> Floats:
+    """For each byte value, given its position from 0 to 1, its share in each bin."""
+    shares = _bell(positions[:, None] * count - 0.5 - np.arange(count), BLUR_BINS)
+    return np.asarray(shares / shares.sum(axis=1, keepdims=True), np.float32)
+
+
+_LIGHTNESS = _soft_bins(np.arange(256) / 256, COLOUR_BINS[0])
+_CHROMA = _soft_bins((1 + np.tanh((np.arange(256) - 128) / CHROMA_KNEE)) / 2, COLOUR_BINS[1])
+_ROW = _bell(np.linspace(-0.5, 0.5, SIDE_PX), CENTRE_SPREAD)
+_WEIGHTS = (np.outer(_ROW, _ROW).reshape(-1, 1) / _ROW.sum() ** 2).astype(np.float32)
 
 
 def colours(crop: Image) -> Floats:
-    lab = cv2.cvtColor(crop[::2, ::2], cv2.COLOR_BGR2Lab)
-    lab[..., 1:] = lab[..., 1:].clip(88, 167)
-    bands = [
-        cv2.calcHist([band], [0, 1, 2], None, COLOUR_BINS, COLOUR_RANGES).ravel() / (band.size / 3)
-        for band in np.array_split(lab, BANDS)
-    ]
-    return np.sqrt(np.concatenate(bands))
+    """Square roots of the shares, which keeps one large patch from outweighing the rest."""
+    small = cv2.resize(crop, (SIDE_PX, SIDE_PX), interpolation=cv2.INTER_AREA)
+    lightness, red, yellow = cv2.cvtColor(small, cv2.COLOR_BGR2Lab).reshape(-1, 3).T
+    tints = (_CHROMA[red][:, :, None] * _CHROMA[yellow][:, None, :]).reshape(len(red), -1)
+    return np.sqrt(np.einsum("pl,pt->lt", _WEIGHTS * _LIGHTNESS[lightness], tints).ravel())

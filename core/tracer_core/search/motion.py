@@ -1,0 +1,87 @@
+"""Where a vehicle can be a moment past the end of its track, and when to look for it there.
+
+`inward` is always a track's views from the end in question, so these rules run both ways in time.
+"""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from tracer_core.search.examiner import View
+from tracer_core.search.track import distance_in_lengths
+
+FIRST_GAP_S = 0.5
+SHORTEST_GAP_S, LONGEST_MOVING_GAP_S = 0.4, 1.5
+STRIDE_LENGTHS = 1.3  # how far a gap lets the vehicle go; further saves frames and loses tracks
+STILL_LENGTHS = 0.15
+MOST_MISSES = 6
+UNKNOWN_SPEED_LENGTHS_S = 4.0
+LEAST_SCORE = 0.05
+SCORE_PER_S = 0.2  # the longer the gap, the more likely another vehicle has taken its place
+MOST_SCORE = 0.65
+
+
+def next_gap_s(inward: Sequence[View], misses_s: Sequence[float]) -> float | None:
+    """How far past the end to look next, or None once the vehicle counts as gone."""
+    if len(misses_s) >= MOST_MISSES or _is_leaving(inward):
+        return None
+    gap_s = _usual_gap_s(inward)
+    if not misses_s:
+        return gap_s
+    nearest_s = min(misses_s)
+    if nearest_s > 2 * SHORTEST_GAP_S:
+        return min(gap_s, nearest_s / 2)
+    near_s = [miss_s for miss_s in misses_s if miss_s <= 4 * SHORTEST_GAP_S]
+    if len(near_s) == 1 and inward[0].is_whole:  # one miss in mid-view may be the detector's
+        return nearest_s + FIRST_GAP_S
+    return None
+
+
+def continuation(inward: Sequence[View], views: Sequence[View]) -> View | None:
+    """Which of a frame's vehicles, if any, is the track's."""
+    if not views:
+        return None
+    best = max(views, key=lambda view: _score(inward, view))
+    gap_s = abs(best.time_s - inward[0].time_s)
+    return (
+        best if _score(inward, best) >= min(LEAST_SCORE + SCORE_PER_S * gap_s, MOST_SCORE) else None
+    )
+
+
+def _usual_gap_s(inward: Sequence[View]) -> float:
+    if len(inward) == 1:
+        return FIRST_GAP_S
+    last_s = abs(inward[0].time_s - inward[1].time_s)
+    moved = distance_in_lengths(inward[0], inward[1])
+    gap_s = 2 * last_s
+    if moved > STILL_LENGTHS:
+        gap_s = min(gap_s, last_s * STRIDE_LENGTHS / moved, LONGEST_MOVING_GAP_S)
+    return max(gap_s, SHORTEST_GAP_S)
+
+
+def _is_leaving(inward: Sequence[View]) -> bool:
+    """Cut by the frame's edge and on its way out: what shows there next is another vehicle."""
+    if len(inward) == 1 or inward[0].is_whole:
+        return False
+    end, before = inward[:2]
+    return end.box.area < 0.7 * before.box.area and distance_in_lengths(end, before) > 0.4
+
+
+def _score(inward: Sequence[View], view: View) -> float:
+    """Similarity to the track's nearest views, less a charge for being out of place or size."""
+    end = inward[0]
+    length = math.sqrt(max(end.box.area, view.box.area))
+    gap_s = abs(view.time_s - end.time_s)
+    moved = np.subtract(view.box.centre, end.box.centre) / length
+    expected, slack = np.zeros(2), 0.5 + UNKNOWN_SPEED_LENGTHS_S * min(gap_s, 1.0)
+    if len(inward) > 1:
+        before = inward[1]
+        speed = np.subtract(end.box.centre, before.box.centre) / abs(end.time_s - before.time_s)
+        expected = speed * gap_s / length
+        slack = 0.4 + min(gap_s, 1.5) + math.hypot(*expected) / 2
+        if math.hypot(*expected) > 0.5 and moved @ expected < 0:
+            return -1.0
+    growth = math.log(view.box.area / end.box.area)
+    similarity = max(float(known.vector @ view.vector) for known in inward[:3])
+    return similarity - 0.2 * (math.dist(moved, expected) / slack) ** 2 - 0.03 * growth**2
