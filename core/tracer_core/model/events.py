@@ -20,6 +20,22 @@ class Sighting:
 
 
 @dataclass(frozen=True)
+class Scope:
+    """How far a search looks.
+
+    Each step of `patience` looks four times as long past the trail's ends, for a vehicle that
+    stopped out of view. `sweep` examines what is left there at a frame a second or closer.
+    `horizon_s` fixes how long after one sighting the next may come; None leaves it to the policy.
+    """
+
+    forward: bool = True
+    backward: bool = True
+    patience: int = 0
+    sweep: bool = False
+    horizon_s: float | None = None
+
+
+@dataclass(frozen=True)
 class Query:
     """A vehicle to follow, and all that makes its search repeatable. `id` counts from 1."""
 
@@ -30,6 +46,7 @@ class Query:
     seed: int
     calibration: int
     models: str
+    scope: Scope = Scope()
 
 
 @dataclass(frozen=True)
@@ -65,7 +82,7 @@ class Belief:
 
 @dataclass(frozen=True)
 class Candidate:
-    """A vehicle the search weighed: its clearest frame, and the time it was followed for.
+    """A vehicle the search weighed: its clearest frame, and every frame it was followed through.
 
     `similarity` runs from -1 to 1. `likelihood_ratio` is how many times more often the same
     vehicle looks this alike than another of the site's vehicles does.
@@ -73,9 +90,13 @@ class Candidate:
 
     id: int
     sighting: Sighting
-    seen: Span
+    path: tuple[Sighting, ...]  # in time order, without crops
     similarity: float
     likelihood_ratio: float
+
+    @property
+    def seen(self) -> Span:
+        return Span(self.path[0].moment.time_s, self.path[-1].moment.time_s)
 
 
 @dataclass(frozen=True)
@@ -93,8 +114,25 @@ class SearchStarted:
 
 
 @dataclass(frozen=True)
+class SearchContinued:
+    """A search that had ended goes on from its hits. It opens a stream as SearchStarted does."""
+
+    scope: Scope
+
+
+@dataclass(frozen=True)
+class TargetFollowed:
+    """The query's own vehicle through its own camera. A later event replaces this one."""
+
+    path: tuple[Sighting, ...]
+
+
+@dataclass(frozen=True)
 class RoundDone:
-    """One batch of probes and the belief after it. `frames_examined` is the running total."""
+    """One batch of probes and the belief after it. `frames_examined` is the running total.
+
+    In a `backward` round the belief is about the sighting before, not the next.
+    """
 
     number: int
     hop: int
@@ -102,6 +140,7 @@ class RoundDone:
     probes: tuple[Probe, ...]
     belief: Belief
     frames_examined: int
+    backward: bool = False
 
 
 @dataclass(frozen=True)
@@ -132,14 +171,38 @@ class Outcome(StrEnum):
 
 
 @dataclass(frozen=True)
+class FootageWanted:
+    """A camera with no footage for a time when the vehicle passed it with this probability."""
+
+    camera: str
+    span: Span
+    probability: float
+
+
+@dataclass(frozen=True)
 class SearchEnded:
-    """`reason` is for the analyst. `closest` are the candidates that fell short at the last hop."""
+    """`reason` is for the analyst. `closest` are the candidates that fell short at the trail's ends.
+
+    `unexamined` is the belief left in footage within the horizon, at the end that has most.
+    `wanted` comes most probable first.
+    """
 
     outcome: Outcome
     reason: str
     frames_examined: int
     seconds: float
     closest: tuple[Option, ...] = ()
+    unexamined: float | None = None
+    wanted: tuple[FootageWanted, ...] = ()
 
 
-Event = SearchStarted | RoundDone | CandidateWeighed | HitProposed | HitWithdrawn | SearchEnded
+Event = (
+    SearchStarted
+    | SearchContinued
+    | TargetFollowed
+    | RoundDone
+    | CandidateWeighed
+    | HitProposed
+    | HitWithdrawn
+    | SearchEnded
+)

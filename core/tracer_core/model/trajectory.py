@@ -11,8 +11,11 @@ from tracer_core.model.events import (
     HitWithdrawn,
     Option,
     RoundDone,
+    SearchContinued,
     SearchEnded,
     SearchStarted,
+    Sighting,
+    TargetFollowed,
 )
 
 
@@ -32,6 +35,8 @@ class Trajectory:
     def __init__(self, started: SearchStarted, later: Iterable[Event] = ()) -> None:
         self.query = started.query
         self.frame_jpeg = started.frame_jpeg
+        self.scope = started.query.scope
+        self.target_path: tuple[Sighting, ...] = ()
         self.rounds: list[RoundDone] = []
         self.candidates: dict[int, Candidate] = {}
         self.ended: SearchEnded | None = None
@@ -41,6 +46,10 @@ class Trajectory:
 
     def apply(self, event: Event) -> None:
         match event:
+            case SearchContinued():
+                self.scope, self.ended = event.scope, None
+            case TargetFollowed():
+                self.target_path = event.path
             case RoundDone():
                 self.rounds.append(event)
             case CandidateWeighed():

@@ -24,8 +24,12 @@ class World(Protocol):
 
     def examine(self, moments: Sequence[Moment]) -> list[Detections]: ...
 
-    def describe(self, moment: Moment, box: Box) -> Floats:
-        """The features of whatever lies in a box, detected or not."""
+    def describe(self, moment: Moment, boxes: Sequence[Box]) -> Floats:
+        """The features of whatever lies in each box, detected or not."""
+        ...
+
+    def frame_size(self, moment: Moment) -> tuple[int, int]:
+        """Width and height."""
         ...
 
 

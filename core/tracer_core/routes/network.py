@@ -38,12 +38,14 @@ def direction_ratio(seen_deg: float | None, expected_deg: float | None) -> float
 
 
 class RouteNetwork:
-    def __init__(self, site_map: SiteMap, history: Iterable[Visit] = ()) -> None:
-        trips = trips_in(history)
+    def __init__(
+        self, site_map: SiteMap, history: Iterable[Visit] = (), predictor: Predictor | None = None
+    ) -> None:
+        self.trips = trips = trips_in(history)
         self.cameras = {camera.id: camera for camera in site_map.cameras}
         self.durations = Durations(trips)
-        self._links = link_graph(site_map)
-        self._predictor: Predictor = LocalFrequency(self._links, trips)
+        self.links = link_graph(site_map)
+        self.predictor = predictor or LocalFrequency(self.links, trips)
         self._positions = Ground.around(site_map.cameras).positions(site_map.cameras)
         self._placed = list(self._positions)
         self._points = np.reshape(list(self._positions.values()), (-1, 2))
@@ -51,9 +53,7 @@ class RouteNetwork:
     def moves(self, path: Sequence[str], leaving_deg: float | None = None) -> list[Move]:
         """Where a vehicle goes after `path`. The probabilities fall short of 1 by "no camera"."""
         here = path[-1]
-        shares = {
-            c: p * (1 - UNLINKED_SHARE) for c, p in self._predictor.next_cameras(path).items()
-        }
+        shares = {c: p * (1 - UNLINKED_SHARE) for c, p in self.predictor.next_cameras(path).items()}
         unlinked = [camera for camera in self._around(here) if camera not in shares]
         shares |= {camera: UNLINKED_SHARE / len(unlinked) for camera in unlinked}
         lines = {camera: self._line(here, camera) for camera in shares}
@@ -66,13 +66,13 @@ class RouteNetwork:
 
     def traffic_ratio(self, camera: str, entering_deg: float | None) -> float:
         """`direction_ratio` for the camera's traffic at large, most of which comes by its links."""
-        bearings = [self._line(other, camera)[1] for other in self._links.predecessors(camera)]
+        bearings = [self._line(other, camera)[1] for other in self.links.predecessors(camera)]
         ratios = [direction_ratio(entering_deg, bearing_deg) for bearing_deg in bearings] or [1.0]
         return 1 - LINKED_SHARE + LINKED_SHARE * sum(ratios) / len(ratios)
 
     def _around(self, here: str) -> list[str]:
         """Cameras that a missing link would most likely lead to."""
-        around = list(self._links.predecessors(here))
+        around = list(self.links.predecessors(here))
         if here in self._positions:
             distances_m = np.linalg.norm(self._points - self._positions[here], axis=1)
             nearest = np.argsort(distances_m, kind="stable")[: UNLINKED_NEIGHBOURS + 1]

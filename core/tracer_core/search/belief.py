@@ -3,7 +3,7 @@
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
 
-from tracer_core.model.events import Event, HitProposed, HitWithdrawn
+from tracer_core.model.events import Event, HitProposed, HitWithdrawn, Query
 from tracer_core.routes.network import RouteNetwork
 from tracer_core.search.examiner import Examiner
 from tracer_core.search.follower import Follower
@@ -19,7 +19,7 @@ SKIPPED_SHARE = 0.5
 
 
 class BeliefPolicy:
-    def __init__(self, examiner: Examiner, network: RouteNetwork) -> None:
+    def __init__(self, query: Query, examiner: Examiner, network: RouteNetwork) -> None:
         self._examiner, self._network = examiner, network
         self._follower = Follower(examiner)
         self._hops = 0

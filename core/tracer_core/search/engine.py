@@ -2,47 +2,46 @@
 
 import logging
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from tracer_core.model.control import SearchControl
 from tracer_core.model.errors import Cancelled, TracerError
 from tracer_core.model.events import (
     Event,
-    Option,
     Outcome,
     Query,
     RoundDone,
+    SearchContinued,
     SearchEnded,
     SearchStarted,
 )
+from tracer_core.model.trajectory import Trajectory
 from tracer_core.model.world import Matcher, World
 from tracer_core.routes.network import RouteNetwork
-from tracer_core.search.belief import BeliefPolicy
 from tracer_core.search.examiner import Examiner
-from tracer_core.search.policy import Policy
-
-POLICIES: dict[str, Callable[[Examiner, RouteNetwork], Policy]] = {"belief": BeliefPolicy}
-
-
-def require_policy(name: str) -> None:
-    if name not in POLICIES:
-        raise TracerError(
-            f"There is no search policy {name!r}. Choose from: {', '.join(POLICIES)}."
-        )
+from tracer_core.search.policy import STOPPED, Ending, PolicyFactory
 
 
 def search(
-    query: Query, world: World, matcher: Matcher, network: RouteNetwork, control: SearchControl
+    query: Query,
+    policy: PolicyFactory,
+    world: World,
+    matcher: Matcher,
+    network: RouteNetwork,
+    control: SearchControl,
+    earlier: Trajectory | None = None,
 ) -> Iterator[Event]:
-    """`seconds` counts the search's own work, not pauses or the time its consumer takes."""
-    yield SearchStarted(query)
-    frames, seconds = 0, 0.0
-    closest: tuple[Option, ...] = ()
+    """Start the query, or go on from what it found `earlier`.
+
+    `seconds` counts the search's own work, not pauses or the time that its consumer takes.
+    """
+    frames = earlier.frames_examined if earlier else 0
+    seconds = earlier.ended.seconds if earlier and earlier.ended else 0.0
+    yield SearchContinued(query.scope) if earlier else SearchStarted(query)
     try:
         control.checkpoint()
         resumed = time.perf_counter()
-        examiner = Examiner(world, matcher, query.sighting.moment, query.sighting.box)
-        events = POLICIES[query.policy](examiner, network).run()
+        events = policy(query, Examiner(world, matcher, query.sighting, earlier), network).run()
         while True:
             try:
                 event = next(events)
@@ -54,12 +53,12 @@ def search(
                 control.checkpoint()
             resumed = time.perf_counter()
     except StopIteration as finished:
-        outcome, reason, closest = Outcome.DONE, finished.value.reason, finished.value.closest
+        outcome, end = Outcome.DONE, finished.value
     except Cancelled:
-        outcome, reason = Outcome.CANCELLED, "Stopped before the trail ended."
+        outcome, end = Outcome.CANCELLED, Ending(STOPPED)
     except TracerError as error:
-        outcome, reason = Outcome.FAILED, str(error)
+        outcome, end = Outcome.FAILED, Ending(str(error))
     except Exception as error:
         logging.getLogger(__name__).exception("The search failed")
-        outcome, reason = Outcome.FAILED, f"The search stopped on a fault in Tracer: {error!r}"
-    yield SearchEnded(outcome, reason, frames, seconds, closest)
+        outcome, end = Outcome.FAILED, Ending(f"The search stopped on a fault in Tracer: {error!r}")
+    yield SearchEnded(outcome, end.reason, frames, seconds, end.closest, end.unexamined, end.wanted)

@@ -1,15 +1,15 @@
 """One query's record of the frames it has examined, so that none is read or counted twice."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from tracer_core.model.detections import Detections
-from tracer_core.model.events import Belief, Probe, RoundDone
+from tracer_core.model.events import Belief, Probe, RoundDone, Sighting
 from tracer_core.model.picture import Box, Floats, overlaps
 from tracer_core.model.recording import Moment
+from tracer_core.model.trajectory import Trajectory
 from tracer_core.model.world import Matcher, World
 
 PRIOR_FRAMES = 5  # how many frames of one camera count as much as the site's average
@@ -32,6 +32,10 @@ class View:
         return self.moment.time_s
 
     @property
+    def sighting(self) -> Sighting:
+        return Sighting(self.moment, self.box)
+
+    @property
     def is_whole(self) -> bool:
         width, height = self.frame_size
         box = self.box
@@ -39,57 +43,83 @@ class View:
 
 
 class Examiner:
-    """Also reports the frames in rounds. `clicked` is the view that the query names."""
+    """Also reports the frames in rounds. `clicked` is the view that the query names.
 
-    def __init__(self, world: World, matcher: Matcher, moment: Moment, box: Box) -> None:
-        self.world, self.matcher = world, matcher
-        self.views: dict[Moment, list[View]] = {}
+    Frames of an `earlier` run count as examined. Their boxes are known, so those that matter
+    again need only be described, not searched.
+    """
+
+    def __init__(
+        self, world: World, matcher: Matcher, query: Sighting, earlier: Trajectory | None = None
+    ) -> None:
+        self.world, self.matcher, self.earlier = world, matcher, earlier
         self.by_camera: defaultdict[str, list[Moment]] = defaultdict(list)
+        self._boxes: dict[Moment, tuple[Box, ...]] = {}
+        self._views: dict[Moment, list[View]] = {}
+        self._vehicles: Counter[str] = Counter()
         self._unreported: list[Moment] = []
-        self._rounds = 0
-        (detections,) = world.examine([moment])
-        self._record(moment, detections)
-        self.clicked = self._view_in(moment, box, detections)
+        self._rounds = len(earlier.rounds) if earlier else 0
+        for done in earlier.rounds if earlier else ():
+            for probe in done.probes:
+                self._count(probe.moment, probe.boxes)
+        self.examine([query.moment])
+        self.clicked = self.view_of(query)
+
+    def __contains__(self, moment: Moment) -> bool:
+        return moment in self._boxes
 
     def examine(self, moments: Sequence[Moment]) -> list[Moment]:
         """Returns those that were new."""
-        new = [moment for moment in dict.fromkeys(moments) if moment not in self.views]
-        for moment, detections in zip(new, self.world.examine(new) if new else [], strict=True):
-            self._record(moment, detections)
+        new = [moment for moment in dict.fromkeys(moments) if moment not in self]
+        for moment, found in zip(new, self.world.examine(new) if new else [], strict=True):
+            boxes = tuple(map(found.box, range(len(found))))
+            self._count(moment, boxes)
+            self._views[moment] = self._as_views(moment, boxes, found.features)
+            self._unreported.append(moment)
         return new
 
+    def views(self, moment: Moment) -> list[View]:
+        """The vehicles in a frame that has been examined."""
+        if moment not in self._views:
+            self._views[moment] = self._described(moment, self._boxes[moment])
+        return self._views[moment]
+
+    def view_of(self, sighting: Sighting) -> View:
+        """The detection that the box means, framed like all others, or else the box itself."""
+        views = self.views(sighting.moment)
+        boxes = np.reshape([view.box.corners for view in views], (-1, 4))
+        shared = overlaps(np.array([sighting.box.corners]), boxes)[0]
+        if views and shared.max() >= SAME_BOX_OVERLAP:
+            return views[int(shared.argmax())]
+        return self._described(sighting.moment, [sighting.box])[0]
+
     def vehicles_per_frame(self, camera: str) -> float:
-        moments = self.by_camera[camera]
-        vehicles = sum(len(self.views[moment]) for moment in moments)
-        vehicles_expected = PRIOR_FRAMES * self.matcher.vehicles_per_frame
-        rate = (vehicles + vehicles_expected) / (len(moments) + PRIOR_FRAMES)
+        vehicles = self._vehicles[camera] + PRIOR_FRAMES * self.matcher.vehicles_per_frame
+        rate = vehicles / (len(self.by_camera[camera]) + PRIOR_FRAMES)
         return max(rate, LEAST_VEHICLES_PER_FRAME)
 
-    def end_round(self, hop: int, reason: str, belief: Belief) -> RoundDone:
+    def end_round(self, hop: int, reason: str, belief: Belief, backward: bool = False) -> RoundDone:
         """The frames examined since the last round, as a round."""
         probes = tuple(self._probe(moment) for moment in self._unreported)
         self._unreported = []
         self._rounds += 1
-        return RoundDone(self._rounds, hop, reason, probes, belief, len(self.views))
+        return RoundDone(self._rounds, hop, reason, probes, belief, len(self._boxes), backward)
 
-    def _record(self, moment: Moment, detections: Detections) -> None:
-        vectors = self.matcher.vectors(detections.features)
-        self.views[moment] = [
-            View(moment, detections.box(row), vector, detections.frame_size)
-            for row, vector in enumerate(vectors)
-        ]
+    def _count(self, moment: Moment, boxes: tuple[Box, ...]) -> None:
+        self._boxes[moment] = boxes
+        self._vehicles[moment.camera] += len(boxes)
         self.by_camera[moment.camera].append(moment)
-        self._unreported.append(moment)
 
-    def _view_in(self, moment: Moment, box: Box, detections: Detections) -> View:
-        """The detection that the box means, framed like all others, or else the box itself."""
-        shared = overlaps(np.array([box.corners]), detections.boxes)[0]
-        if len(shared) and shared.max() >= SAME_BOX_OVERLAP:
-            return self.views[moment][int(shared.argmax())]
-        (vector,) = self.matcher.vectors(self.world.describe(moment, box)[None])
-        return View(moment, box, vector, detections.frame_size)
+    def _described(self, moment: Moment, boxes: Sequence[Box]) -> list[View]:
+        return self._as_views(moment, boxes, self.world.describe(moment, boxes)) if boxes else []
+
+    def _as_views(self, moment: Moment, boxes: Sequence[Box], features: Floats) -> list[View]:
+        if not boxes:
+            return []
+        size, vectors = self.world.frame_size(moment), self.matcher.vectors(features)
+        return [View(moment, box, row, size) for box, row in zip(boxes, vectors, strict=True)]
 
     def _probe(self, moment: Moment) -> Probe:
-        views = self.views[moment]
+        views = self._views[moment]
         similarities = (round(float(view.vector @ self.clicked.vector), 3) for view in views)
-        return Probe(moment, tuple(view.box for view in views), tuple(similarities))
+        return Probe(moment, self._boxes[moment], tuple(similarities))

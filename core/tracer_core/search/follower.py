@@ -40,7 +40,7 @@ class Follower:
     def take_in(self, moments: Iterable[Moment]) -> None:
         """Start a track for each detection that has none."""
         for moment in moments:
-            for view in self._examiner.views[moment]:
+            for view in self._examiner.views(moment):
                 if view not in self._track_of:
                     self._open(view)
 
@@ -52,7 +52,7 @@ class Follower:
     def take_steps(self, steps: Sequence[Step]) -> list[Moment]:
         """Examine the steps' frames and extend their tracks. Returns the frames that were new."""
         new = self._examiner.examine([step.moment for step in steps])
-        self.take_in(new)
+        self.take_in(step.moment for step in steps)
         for step in steps:
             self._take_step(step)
         return new
@@ -64,7 +64,7 @@ class Follower:
         inward = track.views[:: -step.side]
         gap_s = (step.moment.time_s - inward[0].time_s) * step.side
         if gap_s > 0:  # or an earlier step took it past this frame
-            view = continuation(inward, self._examiner.views[step.moment])
+            view = continuation(inward, self._examiner.views(step.moment))
             if not (view and self._merge(track, self._track_of[view])):
                 self._misses_s[inward[0], step.side].append(gap_s)
 

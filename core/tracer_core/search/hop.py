@@ -176,7 +176,7 @@ class Hop:
             if covered[index] < field.covered.max() / 4:
                 continue
             moment = world.locate(camera, float(times_s[index]))
-            if moment and moment not in self._examiner.views and moment not in planned:
+            if moment and moment not in self._examiner and moment not in planned:
                 return moment
         field.close(peak_s)
         return None
@@ -220,7 +220,13 @@ class Hop:
                 query = self._follower.target.vectors
                 similarity = self._examiner.matcher.compare(query, track.vectors).similarity
                 yield CandidateWeighed(
-                    Candidate(track.id, sighting, track.seen, similarity, weighing.likelihood_ratio)
+                    Candidate(
+                        track.id,
+                        sighting,
+                        tuple(v.sighting for v in track.views),
+                        similarity,
+                        weighing.likelihood_ratio,
+                    )
                 )
 
     def _names(self, moments: Sequence[Moment]) -> str:

@@ -41,7 +41,7 @@ def convert(module: "nn.Module", example: Image, folder: Path, any_size: bool) -
 
 
 class CpuNetwork:
-    """A batch is spread over the cores a picture each, which beats splitting every layer."""
+    """A batch is queued a picture at a time: on a CPU, one large pass is hardly faster."""
 
     def __init__(self, folder: Path, bf16: bool) -> None:
         self._core = openvino.Core()

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tracer_core.model.control import SearchControl
 from tracer_core.model.errors import TracerError
-from tracer_core.model.events import Event, RoundDone, SearchStarted
+from tracer_core.model.events import Event, RoundDone, Scope, SearchStarted
 from tracer_core.model.progress import OnProgress, Progress, ignore_progress
 from tracer_core.model.recording import Moment
 from tracer_core.model.trajectory import Trajectory
@@ -24,18 +24,19 @@ def follow_all(
     on_progress: OnProgress = ignore_progress,
     policy: str = DEFAULT_POLICY,
     seed: int = 0,
+    scope: Scope | None = None,
     on_event: Callable[[Trajectory, Event], None] | None = None,
 ) -> Iterator[Trajectory]:
     """Every query is checked before the first is run, and before a case is made."""
-    from tracer_core.search.engine import require_policy  # SciPy is slow to load
+    from tracer_core.search.policies import policy_named  # SciPy is slow to load
 
-    require_policy(policy)
+    policy_named(policy)
     with Playback(site) as playback:
         moments = [_checked(site, playback, query) for query in queries]
     with case_on(site, case_path) as investigation:
         for done, (query, moment) in enumerate(zip(queries, moments, strict=True)):
             for event in investigation.follow(
-                moment, query.box, SearchControl(), on_progress, query.name, seed, policy
+                moment, query.box, SearchControl(), on_progress, query.name, seed, policy, scope
             ):
                 if isinstance(event, SearchStarted):
                     trajectory = Trajectory(event)

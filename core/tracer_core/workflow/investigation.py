@@ -1,7 +1,9 @@
 """An open case with its site and models: what the window and the command line work through."""
 
+import os
 import threading
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -10,7 +12,7 @@ from tracer_core.case.store import Case
 from tracer_core.model.control import SearchControl
 from tracer_core.model.detections import Detections
 from tracer_core.model.errors import TracerError
-from tracer_core.model.events import Event, Query, Sighting
+from tracer_core.model.events import Event, Outcome, Query, Scope, Sighting
 from tracer_core.model.picture import Box
 from tracer_core.model.progress import OnProgress, Progress, ignore_progress
 from tracer_core.model.recording import Moment, Span
@@ -49,8 +51,13 @@ class Investigation:
     def open(cls, case_path: Path) -> "Investigation":
         """A case whose site is gone opens too, with `site_problem` set."""
         case = Case(case_path)
-        problem = ""
+        problem = (
+            f"Its site is no longer in {case.site_folders[-1]}. Connect that drive or put the "
+            "folder back, then open the case again."
+        )
         for folder in case.site_folders:
+            if not os.path.exists(folder):  # noqa: PTH110 (Path.exists raises if access is denied)
+                continue
             try:
                 site = Site.open(folder)
             except TracerError as error:
@@ -115,27 +122,64 @@ class Investigation:
         name: str | None = None,
         seed: int = 0,
         policy: str = DEFAULT_POLICY,
+        scope: Scope | None = None,
     ) -> Iterator[Event]:
         """Search for the vehicle in the box. Each event is in the case before it is yielded.
 
         Before the first event this may raise `TracerError`, or `Cancelled` if stopped.
         """
-        from tracer_core.search.engine import require_policy, search  # SciPy is slow to load
+        sighting = Sighting(moment, box_in_frame(self.site, moment, box))
+        number, _ = self._ready(control, on_progress)
+        query = Query(0, name or "", sighting, policy, seed, number, IDENTITY, scope or Scope())
+        yield from self._search(query, control, None)
 
+    def keep_looking(
+        self,
+        query_id: int,
+        control: SearchControl,
+        on_progress: OnProgress = ignore_progress,
+        sweep: bool = False,
+    ) -> Iterator[Event]:
+        """Go on from a stored search's ends, examining no frame twice. As `follow`, otherwise.
+
+        One that was interrupted picks up where it stopped. One that finished looks further ahead
+        and back, or with `sweep` examines all that it left.
+        """
+        earlier = next((t for t in self.trajectories() if t.query.id == query_id), None)
+        if earlier is None:
+            raise TracerError(f"{self.path} holds no search number {query_id}.")
+        if earlier.query.policy != DEFAULT_POLICY:
+            raise TracerError(f"Only a search made with '{DEFAULT_POLICY}' can be continued.")
+        scope = earlier.scope
+        if sweep:
+            scope = replace(scope, sweep=True)
+        elif earlier.ended and earlier.ended.outcome is Outcome.DONE:
+            scope = replace(scope, sweep=False, patience=scope.patience + 1)
+        self._ready(control, on_progress)
+        yield from self._search(replace(earlier.query, scope=scope), control, earlier)
+
+    def _ready(self, control: SearchControl, on_progress: OnProgress) -> tuple[int, Calibration]:
         def report(progress: Progress) -> None:
             control.raise_if_stopped()
             on_progress(progress)
 
-        require_policy(policy)
+        self.warm_up(report)
+        assert self._calibration is not None
+        return self._calibration
+
+    def _search(
+        self, query: Query, control: SearchControl, earlier: Trajectory | None
+    ) -> Iterator[Event]:
+        # SciPy is slow to load, and the window imports this module as it starts.
+        from tracer_core.search.engine import search
+        from tracer_core.search.policies import policy_named
+
+        assert self._calibration is not None
+        policy, (_, matcher) = policy_named(query.policy), self._calibration
         with self.playback() as playback:
-            sighting = Sighting(moment, box_in_frame(self.site, moment, box))
-            self.warm_up(report)
-            assert self._calibration is not None
-            number, matcher = self._calibration
-            query = Query(0, name or "", sighting, policy, seed, number, IDENTITY)
             world = PixelWorld(playback, self._vision)
-            events = search(query, world, matcher, self._network, control)
-            yield from Recorder(self._case, self.site, playback).record(events)
+            events = search(query, policy, world, matcher, self._network, control, earlier)
+            yield from Recorder(self._case, self.site, playback).record(events, earlier)
 
     @cached_property
     def _network(self) -> "RouteNetwork":

@@ -47,5 +47,10 @@ class PixelWorld:
         frames = {moment: self._playback.read(moment) for moment in in_order}
         return self._vision.examine([frames[moment] for moment in moments])
 
-    def describe(self, moment: Moment, box: Box) -> Floats:
-        return np.asarray(self._vision.describe([box.crop(self._playback.read(moment))])[0])
+    def describe(self, moment: Moment, boxes: Sequence[Box]) -> Floats:
+        frame = self._playback.read(moment)
+        return self._vision.describe([box.crop(frame) for box in boxes])
+
+    def frame_size(self, moment: Moment) -> tuple[int, int]:
+        recording = self._playback.recording(moment.recording)
+        return recording.width, recording.height

@@ -1,6 +1,7 @@
 """Committing a search's events to the case, with their pictures, before anyone sees them."""
 
 from collections.abc import Iterator
+from copy import deepcopy
 from dataclasses import replace
 
 from tracer_core.case.store import Case
@@ -18,6 +19,7 @@ from tracer_core.model.events import (
 )
 from tracer_core.model.recording import Clock, Moment, Recording
 from tracer_core.model.trajectory import Trajectory
+from tracer_core.search.policy import STOPPED
 from tracer_core.site.playback import Playback
 from tracer_core.site.store import Site
 
@@ -27,11 +29,15 @@ class Recorder:
         self._case, self._site, self._playback = case, site, playback
         self._crops: dict[Sighting, Sighting] = {}
 
-    def record(self, events: Iterator[Event]) -> Iterator[Event]:
+    def record(self, events: Iterator[Event], earlier: Trajectory | None) -> Iterator[Event]:
         """The stored stream ends even where the case or the footage fails, or the reader leaves."""
         started = next(events)
-        assert isinstance(started, SearchStarted)
-        trajectory = Trajectory(started := self._begin(started))
+        if earlier:
+            trajectory = deepcopy(earlier)
+            self._commit(trajectory, started)
+        else:
+            assert isinstance(started, SearchStarted)
+            trajectory = Trajectory(started := self._begin(started))
         try:
             yield started
             for event in events:
@@ -40,7 +46,7 @@ class Recorder:
             yield self._end(trajectory, Outcome.FAILED, str(error))
         finally:
             if trajectory.ended is None:
-                self._end(trajectory, Outcome.CANCELLED, "Stopped before the trail ended.")
+                self._end(trajectory, Outcome.CANCELLED, STOPPED)
 
     def _begin(self, started: SearchStarted) -> SearchStarted:
         sighting = self._with_crop(started.query.sighting)
