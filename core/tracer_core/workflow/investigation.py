@@ -40,7 +40,7 @@ class Investigation:
     def __init__(self, case: Case, site: Site | None, site_problem: str | None = None) -> None:
         self.path, self.map = case.path, case.map
         self.site_problem = site_problem
-        self._case, self._site = case, site
+        self.case, self._site = case, site
         self._vision = VisionWorker()
         self._warming = threading.Lock()
         self._warming_progress = Progress("Starting the models")
@@ -88,7 +88,11 @@ class Investigation:
         return Playback(self.site)
 
     def trajectories(self) -> list[Trajectory]:
-        return self._case.trajectories()
+        return self.case.trajectories()
+
+    def reload_routes(self) -> None:
+        """Have the next search use the site's history and predictor as they are now."""
+        vars(self).pop("_network", None)
 
     def warm_up(self, on_progress: OnProgress = ignore_progress) -> str:
         """Load the models and the site's calibration. Returns "CPU" or "GPU"."""
@@ -179,7 +183,7 @@ class Investigation:
         with self.playback() as playback:
             world = PixelWorld(playback, self._vision)
             events = search(query, policy, world, matcher, self._network, control, earlier)
-            yield from Recorder(self._case, self.site, playback).record(events, earlier)
+            yield from Recorder(self.case, self.site, playback).record(events, earlier)
 
     @cached_property
     def _network(self) -> "RouteNetwork":
@@ -192,7 +196,7 @@ class Investigation:
             with self.playback() as playback:
                 return {camera.id: playback.spans(camera.id) for camera in self.map.cameras}
         spans: dict[str, tuple[Span, ...]] = {camera.id: () for camera in self.map.cameras}
-        for recording, clock in sorted(self._case.sources(), key=lambda s: s[0].recorder_start_s):
+        for recording, clock in sorted(self.case.sources(), key=lambda s: s[0].recorder_start_s):
             spans[recording.camera] += (recording.span(clock),)
         return spans
 
