@@ -1,19 +1,25 @@
-"""What a frame costs on the tuned path, beside the same detector and a ResNet-50 in plain torch."""
+"""What a frame costs on the tuned path, and with the same detector and a ResNet-50 in torch."""
 
 import statistics
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 import timm
 import torch
 
+from tracer_core.model.errors import TracerError
 from tracer_core.model.picture import Box, Image
+from tracer_core.model.progress import OnProgress, Progress
+from tracer_core.site.playback import Playback
+from tracer_core.site.store import Site
 from tracer_core.vision import detector
-from tracer_core.vision.models import Models
+from tracer_core.vision.models import Models, load_models
 from tracer_core.vision.networks import DetectorNetwork, Normalise
 from tracer_core.vision.weights import DETECTOR, weights_file
+from tracer_core.workflow.calibrate import _random_frames
 
 RESNET_PX = 224
 BATCH = 4  # frames in a round of the search
@@ -51,6 +57,17 @@ class PlainTorch:
 
     def _tensor(self, pictures: Sequence[Image]) -> torch.Tensor:
         return torch.from_numpy(np.stack(pictures)).to(self._device)
+
+
+def site_frame_cost(site: Site, count: int, on_progress: OnProgress) -> FrameCost:
+    """On a seeded sample of the site's frames, decoded beforehand."""
+    with Playback(site) as playback:
+        frames = [frame for _, frame in islice(_random_frames(site, playback), count)]
+    if not frames:
+        raise TracerError(f"None of the footage of the site in {site.folder} can be read.")
+    models = load_models(on_progress)
+    on_progress(Progress("Timing both paths"))
+    return measure_frame_cost(models, frames)
 
 
 def measure_frame_cost(models: Models, frames: Sequence[Image], repeats: int = 3) -> FrameCost:

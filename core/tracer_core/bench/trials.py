@@ -1,26 +1,49 @@
 """Running queries whose answers are known, and scoring them. The search sees only the queries."""
 
 import statistics
+import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
 from tracer_core.model.errors import TracerError
-from tracer_core.model.events import HitProposed, Outcome, Sighting
+from tracer_core.model.events import Event, HitProposed, Outcome, Sighting
+from tracer_core.model.picture import Box, overlaps
 from tracer_core.model.progress import OnProgress
 from tracer_core.model.trajectory import Trajectory
 from tracer_core.site.queries import QueryRow
 from tracer_core.site.store import Site
 from tracer_core.workflow.batch import follow_all
 
+SAME_VEHICLE_OVERLAP = 0.3
+SAME_FRAME_S = 0.15  # truth has a box at least ten times a second
+
 
 @dataclass(frozen=True)
 class Passage:
-    """A true later visit. One too brief or hidden to be `expected` is still right if found."""
+    """A true visit. One too brief or hidden to be `expected` is still right if found."""
 
-    shows: Callable[[Sighting], bool]
+    camera: str
+    is_at: Callable[[float, Box], bool]
     expected: bool = True
+
+    @classmethod
+    def along(cls, camera: str, boxes: Mapping[float, Box], expected: bool = True) -> "Passage":
+        """From the vehicle's true box at each time."""
+
+        def is_at(time_s: float, box: Box) -> bool:
+            nearest_s = min(boxes, key=lambda true_s: abs(true_s - time_s))
+            overlap = overlaps(np.array([boxes[nearest_s].corners]), np.array([box.corners]))
+            return abs(nearest_s - time_s) < SAME_FRAME_S and overlap.item() >= SAME_VEHICLE_OVERLAP
+
+        return cls(camera, is_at, expected)
+
+    def shows(self, sighting: Sighting) -> bool:
+        moment = sighting.moment
+        return moment.camera == self.camera and self.is_at(moment.time_s, sighting.box)
 
 
 @dataclass(frozen=True)
@@ -31,9 +54,14 @@ class Trial:
 
 @dataclass(frozen=True)
 class Result:
-    """Right means every expected passage found, and no hit on anything else."""
+    """`right` means every expected passage found, and no hit on anything else.
+
+    `cameras` is the true route: the query's camera, then those of the expected passages.
+    """
 
     query: str
+    cameras: tuple[str, ...]
+    right: bool
     expected: int
     found: int
     wrong: int
@@ -41,13 +69,11 @@ class Result:
     seconds: float
     seconds_to_last_hit: float
 
-    @property
-    def is_right(self) -> bool:
-        return self.found == self.expected and not self.wrong
-
 
 @dataclass(frozen=True)
 class Scores:
+    """Vehicles that `reappear` have an expected passage; those that `vanish` have none."""
+
     reappear: int
     reappear_right: int
     vanish: int
@@ -60,11 +86,24 @@ class Scores:
     results: tuple[Result, ...]
 
 
-def run_trials(site: Site, case: Path, trials: Sequence[Trial], on_progress: OnProgress) -> Scores:
+def run_trials(
+    make_site: Callable[[Path], Site],
+    make_trials: Callable[[Site], Sequence[Trial]],
+    on_progress: OnProgress,
+) -> Scores:
+    """On a temporary site and case, so that nothing learned in an earlier run helps."""
+    with tempfile.TemporaryDirectory(prefix="tracer-bench-") as scratch:
+        site = make_site(Path(scratch, "site"))
+        return run_trials_on(site, Path(scratch, "trials.tracer"), make_trials(site), on_progress)
+
+
+def run_trials_on(
+    site: Site, case: Path, trials: Sequence[Trial], on_progress: OnProgress
+) -> Scores:
     last_hit_s: dict[int, float] = {}
     started_s: dict[int, float] = {}
 
-    def clock(trajectory: Trajectory, event: object) -> None:
+    def clock(trajectory: Trajectory, event: Event) -> None:
         id_ = trajectory.query.id
         started_s.setdefault(id_, time.perf_counter())
         if isinstance(event, HitProposed):
@@ -86,11 +125,15 @@ def judge(trial: Trial, trajectory: Trajectory, seconds_to_last_hit: float = 0.0
         raise TracerError(f"Query {trial.query.name}: {trajectory.ended.reason}")
     hits = [hit.candidate.sighting for hit in trajectory.hits]
     expected = [passage for passage in trial.passages if passage.expected]
+    found = sum(any(map(passage.shows, hits)) for passage in expected)
+    wrong = sum(not any(passage.shows(hit) for passage in trial.passages) for hit in hits)
     return Result(
         trial.query.name,
+        (trial.query.camera, *(passage.camera for passage in expected)),
+        found == len(expected) and not wrong,
         len(expected),
-        sum(any(map(passage.shows, hits)) for passage in expected),
-        sum(not any(passage.shows(hit) for passage in trial.passages) for hit in hits),
+        found,
+        wrong,
         trajectory.frames_examined,
         trajectory.ended.seconds,
         seconds_to_last_hit,
@@ -104,13 +147,13 @@ def scores(results: Sequence[Result]) -> Scores:
     vanish = [result for result in results if not result.expected]
     return Scores(
         len(reappear),
-        sum(result.is_right for result in reappear),
+        sum(result.right for result in reappear),
         len(vanish),
-        sum(result.is_right for result in vanish),
+        sum(result.right for result in vanish),
         sum(result.expected for result in results),
         sum(result.found for result in results),
         sum(result.wrong for result in results),
-        statistics.mean(result.frames for result in results),
-        statistics.mean(result.seconds for result in results),
+        statistics.fmean(result.frames for result in results),
+        statistics.fmean(result.seconds for result in results),
         tuple(results),
     )

@@ -1,5 +1,93 @@
-"""Commands that measure Tracer."""
+"""Commands that measure Tracer. Each imports its benchmark late, to keep `tracer` quick."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from tracer_core.cli.output import AsJson, print_json, progress_bar
+from tracer_core.cli.site import SiteFolder
+from tracer_core.site.store import Site
+
+if TYPE_CHECKING:
+    from tracer_core.bench.trials import Result, Scores
+
 app = typer.Typer()
+
+
+@app.command()
+def fork(
+    folder: Annotated[Path, typer.Argument(help="Footage, tables, queries.csv and truth.json.")],
+    as_json: AsJson = False,
+) -> None:
+    """Follow real vehicles from a gate to one of two cameras, or to neither."""
+    from tracer_core.bench.fork import run_fork
+
+    with progress_bar() as on_progress:
+        scores = run_fork(folder, on_progress)
+    _print_scores(scores, as_json)
+
+
+@app.command()
+def town(
+    folder: Annotated[Path, typer.Argument(help="A generated town, with its truth.json.")],
+    vehicles: Annotated[int, typer.Option(min=1, help="How many to draw at random.")] = 10,
+    seed: Annotated[int, typer.Option(min=0, help="Of the draw.")] = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Follow vehicles through a generated town, with no history."""
+    from tracer_core.bench.town import run_town
+
+    with progress_bar() as on_progress:
+        scores = run_town(folder, vehicles, seed, on_progress)
+    _print_scores(scores, as_json)
+
+
+@app.command()
+def frame(
+    folder: SiteFolder,
+    frames: Annotated[int, typer.Option(min=1, max=200, help="How many to sample.")] = 24,
+    as_json: AsJson = False,
+) -> None:
+    """Time detecting and embedding a frame, against plain fp32 torch with a ResNet-50."""
+    site = Site.open(folder)
+    from tracer_core.bench.frame_cost import site_frame_cost
+
+    with progress_bar() as on_progress:
+        cost = site_frame_cost(site, frames, on_progress)
+    if as_json:
+        print_json(asdict(cost))
+        return
+    typer.echo(
+        f"{cost.frames} frames, with {cost.vehicles_per_frame:.1f} vehicles each, on the "
+        f"{cost.device}\n"
+        f"Plain torch, fp32: {cost.plain_ms:.1f} ms a frame\n"
+        f"Tracer, {cost.precision}: {cost.tuned_ms:.1f} ms a frame, "
+        f"{cost.times_cheaper:.2f} times cheaper"
+    )
+
+
+def _print_scores(scores: "Scores", as_json: bool) -> None:
+    if as_json:
+        print_json(asdict(scores))
+        return
+    typer.echo("\n".join(map(_result_line, scores.results)))
+    for label, right, count in (
+        ("Reappear, and were followed rightly", scores.reappear_right, scores.reappear),
+        ("Do not reappear, and got no wrong hit", scores.vanish_right, scores.vanish),
+        ("Sightings found", scores.sightings_found, scores.sightings),
+    ):
+        if count:
+            typer.echo(f"{label}: {right} of {count} ({right / count:.0%})")
+    typer.echo(f"Wrong hits: {scores.wrong_hits}")
+    typer.echo(f"Mean per query: {scores.mean_frames:.0f} frames, {scores.mean_seconds:.1f} s")
+
+
+def _result_line(result: "Result") -> str:
+    last_hit = f"{result.seconds_to_last_hit:5.1f} s" if result.seconds_to_last_hit else "   none"
+    return (
+        f"{result.query:<12} {'right' if result.right else 'WRONG'}  "
+        f"found {result.found} of {result.expected}, {result.wrong} wrong  "
+        f"{result.frames:4} frames  last hit {last_hit}  {' > '.join(result.cameras)}"
+    )
