@@ -58,7 +58,7 @@ def test_a_site_holds_what_its_files_said(tmp_path):
     )
     assert site.map.links == (Link("gate", "east"),)
     assert site.map.roads == (Road(((41.15, -8.61), (41.15, -8.6)), "Rua"),)
-    assert site.history() == [Visit("007", "east", NINE_S, NINE_S + 3)]
+    assert site.history() == [Visit("1:007", "east", NINE_S, NINE_S + 3)]
     [recording] = site.recordings
     assert recording.path == str(tmp_path.resolve() / "footage/gate/a_20260504_110000.mp4")
     assert (recording.recorder_start_s, recording.duration_s) == (NINE_S, 0.5)

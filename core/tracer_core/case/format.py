@@ -15,12 +15,14 @@ _FIRST_TABLES = """
     CREATE TABLE recordings (id INTEGER PRIMARY KEY, camera TEXT NOT NULL, path TEXT NOT NULL,
         recorder_start_s REAL NOT NULL, duration_s REAL NOT NULL,
         width INTEGER NOT NULL, height INTEGER NOT NULL);
-    CREATE TABLE queries (id INTEGER PRIMARY KEY, started TEXT NOT NULL);
+    CREATE TABLE queries (id INTEGER PRIMARY KEY, started TEXT NOT NULL, uuid TEXT NOT NULL);
     CREATE TABLE query_clocks (query INTEGER NOT NULL REFERENCES queries, camera TEXT NOT NULL,
         version INTEGER NOT NULL, PRIMARY KEY (query, camera));
     CREATE TABLE events (id INTEGER PRIMARY KEY, query INTEGER NOT NULL REFERENCES queries,
         kind TEXT NOT NULL, data TEXT NOT NULL);
     CREATE INDEX events_by_query ON events (query, kind);
+    CREATE TABLE decisions (id INTEGER PRIMARY KEY, query INTEGER NOT NULL REFERENCES queries,
+        kind TEXT NOT NULL, data TEXT NOT NULL);
 
     CREATE VIEW rounds AS SELECT query, json_extract(data, '$.number') AS number,
         json_extract(data, '$.reason') AS reason, json_extract(data, '$.probes') AS probes,
@@ -33,12 +35,20 @@ _FIRST_TABLES = """
         json_extract(data, '$.candidate.sighting.box') AS box,
         json_extract(data, '$.candidate.similarity') AS similarity, max(id) AS event
         FROM events WHERE kind = 'CandidateWeighed' GROUP BY query, candidate;
+    CREATE VIEW reviews AS SELECT id, query, json_extract(data, '$.candidate') AS candidate,
+        json_extract(data, '$.state') AS state, json_extract(data, '$.who') AS who,
+        json_extract(data, '$.when_s') AS when_s
+        FROM decisions WHERE kind = 'Review';
     CREATE VIEW hits AS SELECT query, candidate, camera, time_s, box, similarity,
-        'proposed' AS state FROM candidates JOIN (
+        coalesce(reviewed, 'proposed') AS state FROM candidates JOIN (
             SELECT query, coalesce(json_extract(data, '$.choice.candidate'),
                 json_extract(data, '$.candidate')) AS candidate, kind, max(id)
             FROM events WHERE kind IN ('HitProposed', 'HitWithdrawn') GROUP BY query, candidate
-        ) USING (query, candidate) WHERE kind = 'HitProposed' ORDER BY query, time_s;
+        ) USING (query, candidate) LEFT JOIN (
+            SELECT query, candidate, state AS reviewed, max(id)
+            FROM reviews GROUP BY query, candidate
+        ) USING (query, candidate)
+        WHERE kind = 'HitProposed' OR reviewed != 'proposed' ORDER BY query, time_s;
     PRAGMA user_version = 1
 """
 
@@ -47,3 +57,8 @@ _FIRST_TABLES = """
 def create_tables(db: Database) -> None:
     for statement in _FIRST_TABLES.split(";"):
         db.execute(statement)
+    for change in ("update", "delete"):
+        db.execute(
+            f"CREATE TRIGGER decisions_never_{change} BEFORE {change} ON decisions "
+            "BEGIN SELECT RAISE(ABORT, 'decisions are only ever added'); END"
+        )

@@ -1,7 +1,7 @@
-"""A case's searches, written as they happen and read back."""
+"""A case's searches and decisions, written as they happen and read back."""
 
 import os
-from collections import defaultdict
+import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -17,10 +17,11 @@ from tracer_core.model.errors import TracerError
 from tracer_core.model.events import Event, SearchStarted
 from tracer_core.model.network import SiteMap
 from tracer_core.model.recording import Clock, Recording
+from tracer_core.model.review import Decision, Review
 from tracer_core.model.trajectory import Trajectory
 from tracer_core.site.store import Site
 
-_KINDS = {kind.__name__: kind for kind in get_args(Event)}
+_KINDS = {kind.__name__: kind for kind in get_args(Event | Decision)}
 
 
 class Case:
@@ -60,10 +61,11 @@ class Case:
         return cls(path)
 
     def begin(self, started: SearchStarted, recording: Recording, clock: Clock) -> SearchStarted:
-        """Store a new search. The event comes back with its query numbered, and named if need be."""
+        """Store a new search. The event comes back with its query numbered and named."""
         with CASE_FILE.existing(self.path) as db, db.atomic():
             now = datetime.now(UTC).isoformat(timespec="seconds")
-            id_ = db.execute("INSERT INTO queries VALUES (NULL, ?)", [now]).lastrowid
+            row = [now, str(uuid.uuid4())]
+            id_ = db.execute("INSERT INTO queries VALUES (NULL, ?, ?)", row).lastrowid
             assert id_ is not None
             query = replace(started.query, id=id_, name=started.query.name or f"Vehicle {id_}")
             started = replace(started, query=query)
@@ -75,12 +77,30 @@ class Case:
         with CASE_FILE.existing(self.path) as db, db.atomic():
             _insert(db, query, event, sources)
 
-    def trajectories(self) -> list[Trajectory]:
-        events: defaultdict[int, list[Any]] = defaultdict(list)
+    def log(self, decision: Decision) -> None:
+        with CASE_FILE.existing(self.path) as db, db.atomic():
+            row = [decision.query, type(decision).__name__, _json(decision)]
+            db.execute("INSERT INTO decisions VALUES (NULL, ?, ?, ?)", row)
+
+    def decisions(self, query: int) -> list[Decision]:
+        """Oldest first."""
         with self._reading() as db:
-            for query, kind, data in db.execute("SELECT query, kind, data FROM events ORDER BY id"):
-                events[query].append(msgspec.json.decode(data, type=_KINDS[kind]))
-            return [Trajectory(started, later) for started, *later in events.values()]
+            return _select(db, "decisions", query)
+
+    def trajectories(self) -> list[Trajectory]:
+        with self._reading() as db:
+            queries = db.execute("SELECT id FROM queries ORDER BY id").fetchall()
+            return [_fold(db, query) for (query,) in queries]
+
+    def trajectory(self, query: int) -> Trajectory:
+        with self._reading() as db:
+            self._query_uuid(db, query)
+            return _fold(db, query)
+
+    def query_uuid(self, query: int) -> str:
+        """What names the query outside this case, wherever the file is moved or copied."""
+        with self._reading() as db:
+            return self._query_uuid(db, query)
 
     def sources(self) -> list[tuple[Recording, Clock]]:
         """The recordings that the searches cite, each with the newest clock used for it."""
@@ -91,6 +111,13 @@ class Case:
             recordings = (Recording(**row) for row in db.table("recordings").rows)
             return [(recording, clocks[recording.camera]) for recording in recordings]
 
+    def _query_uuid(self, db: Database, query: int) -> str:
+        # Looked up here and not in SQL, which cannot take every number that a user may type.
+        uuids: dict[int, str] = dict(db.execute("SELECT id, uuid FROM queries").fetchall())
+        if query not in uuids:
+            raise TracerError(f"{self.path} holds no search number {query}.")
+        return uuids[query]
+
     @contextmanager
     def _reading(self) -> Iterator[Database]:
         with CASE_FILE.existing(self.path) as db:
@@ -98,6 +125,17 @@ class Case:
                 yield db
             except (msgspec.DecodeError, ValueError, KeyError, AttributeError) as error:
                 raise CASE_FILE.damaged(self.path, error) from error
+
+
+def _fold(db: Database, query: int) -> Trajectory:
+    started, *later = _select(db, "events", query)
+    reviews = [each for each in _select(db, "decisions", query) if isinstance(each, Review)]
+    return Trajectory(started, later + reviews)
+
+
+def _select(db: Database, table: str, query: int) -> list[Any]:
+    rows = db.execute(f"SELECT kind, data FROM {table} WHERE query = ? ORDER BY id", [query])
+    return [msgspec.json.decode(data, type=_KINDS[kind]) for kind, data in rows.fetchall()]
 
 
 def _insert(

@@ -1,4 +1,4 @@
-"""What a search has found so far, folded from its events, whether live or stored."""
+"""What a search has found so far, folded from its events and reviews, live or stored."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -17,6 +17,7 @@ from tracer_core.model.events import (
     Sighting,
     TargetFollowed,
 )
+from tracer_core.model.review import Review, ReviewState
 
 
 @dataclass(frozen=True)
@@ -27,12 +28,17 @@ class Hit:
     probability: float
     runners_up: tuple[Option, ...]
     frame_jpeg: bytes
+    state: ReviewState = ReviewState.PROPOSED
 
 
 class Trajectory:
-    """`ended` stays None while the search runs, and for good if the program was killed."""
+    """`ended` stays None while the search runs, and for good if the program was killed.
 
-    def __init__(self, started: SearchStarted, later: Iterable[Event] = ()) -> None:
+    It makes no difference where among the events a review is applied, since the analyst and the
+    search work at the same time.
+    """
+
+    def __init__(self, started: SearchStarted, later: Iterable[Event | Review] = ()) -> None:
         self.query = started.query
         self.frame_jpeg = started.frame_jpeg
         self.scope = started.query.scope
@@ -41,10 +47,12 @@ class Trajectory:
         self.candidates: dict[int, Candidate] = {}
         self.ended: SearchEnded | None = None
         self._proposed: dict[int, HitProposed] = {}
+        self._withdrawn: set[int] = set()
+        self._reviewed: dict[int, ReviewState] = {}
         for event in later:
             self.apply(event)
 
-    def apply(self, event: Event) -> None:
+    def apply(self, event: Event | Review) -> None:
         match event:
             case SearchContinued():
                 self.scope, self.ended = event.scope, None
@@ -56,19 +64,35 @@ class Trajectory:
                 self.candidates[event.candidate.id] = event.candidate
             case HitProposed():
                 self._proposed[event.choice.candidate] = event
+                self._withdrawn.discard(event.choice.candidate)
             case HitWithdrawn():
-                del self._proposed[event.candidate]
+                self._withdrawn.add(event.candidate)
+            case Review(state=ReviewState.PROPOSED):
+                self._reviewed.pop(event.candidate, None)
+            case Review():
+                self._reviewed[event.candidate] = event.state
             case SearchEnded():
                 self.ended = event
 
     @property
     def hits(self) -> list[Hit]:
-        """In time order, without the query's own sighting."""
+        """In time order, without the query's own sighting. A reviewed one is never withdrawn."""
         hits = [
-            Hit(self.candidates[id_], hit.choice.probability, hit.runners_up, hit.frame_jpeg)
+            Hit(
+                self.candidates[id_],
+                hit.choice.probability,
+                hit.runners_up,
+                hit.frame_jpeg,
+                self._reviewed.get(id_, ReviewState.PROPOSED),
+            )
             for id_, hit in self._proposed.items()
+            if id_ in self._reviewed or id_ not in self._withdrawn
         ]
         return sorted(hits, key=lambda hit: hit.candidate.sighting.moment.time_s)
+
+    def was_proposed(self, candidate: int) -> bool:
+        """Whether it is a hit, or was one before the search withdrew it."""
+        return candidate in self._proposed
 
     @property
     def frames_examined(self) -> int:

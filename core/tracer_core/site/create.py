@@ -9,19 +9,17 @@ from itertools import takewhile
 from pathlib import Path
 
 from tracer_core.model.errors import TracerError
-from tracer_core.model.network import Camera, SiteMap, Visit
+from tracer_core.model.network import Camera, SiteMap
 from tracer_core.model.progress import OnProgress, Progress, ignore_progress
 from tracer_core.model.times import time_zone
 from tracer_core.site.camera_ids import CameraIds
 from tracer_core.site.database import FILE_NAME
 from tracer_core.site.footage_folder import Skipped, cameras_from_subfolders, find_recordings
-from tracer_core.site.network_tables import read_cameras, read_history, read_links
+from tracer_core.site.network_tables import load_history, read_cameras, read_links
 from tracer_core.site.roads import read_roads
 from tracer_core.site.store import write_site
 
 __all__ = ["ImportReport", "SiteSources", "Skipped", "create_site"]
-
-_VISITS_BETWEEN_REPORTS = 2_000
 
 
 @dataclass(frozen=True)
@@ -62,7 +60,9 @@ def create_site(
         on_progress(Progress("Reading the cameras"))
         cameras = _cameras(sources.cameras, footage)
         ids = CameraIds(cameras)
-        history = _history(sources, ids, on_progress)
+        history = (
+            load_history(sources.history, ids, timezone, on_progress) if sources.history else []
+        )
         if sources.links:
             links = read_links(sources.links, ids)
         else:
@@ -76,7 +76,8 @@ def create_site(
         )
         on_progress(Progress("Saving the site"))
         site_map = SiteMap(name or folder.name, timezone, cameras, links, roads)
-        write_site(draft, site_map, recordings, history)
+        source = sources.history.name if sources.history else ""
+        write_site(draft, site_map, recordings, history, source)
     return ImportReport(len(cameras), len(recordings), tuple(skipped))
 
 
@@ -86,15 +87,6 @@ def _cameras(camera_list: Path | None, footage: Path | None) -> tuple[Camera, ..
     if footage:
         return cameras_from_subfolders(footage)
     raise TracerError("A site needs a camera list, a footage folder, or both.")
-
-
-def _history(sources: SiteSources, ids: CameraIds, on_progress: OnProgress) -> list[Visit]:
-    visits: list[Visit] = []
-    for visit in read_history(sources.history, ids, sources.timezone) if sources.history else ():
-        if len(visits) % _VISITS_BETWEEN_REPORTS == 0:
-            on_progress(Progress("Reading the history"))
-        visits.append(visit)
-    return visits
 
 
 @contextmanager

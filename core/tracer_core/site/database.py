@@ -24,9 +24,14 @@ _FIRST_TABLES = """
         id INTEGER PRIMARY KEY, camera TEXT NOT NULL REFERENCES cameras, path TEXT NOT NULL,
         recorder_start_s REAL NOT NULL, duration_s REAL NOT NULL,
         width INTEGER NOT NULL, height INTEGER NOT NULL);
+    CREATE TABLE batches (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, source TEXT NOT NULL, added_s REAL NOT NULL,
+        vehicles INTEGER NOT NULL, visits INTEGER NOT NULL, digest TEXT NOT NULL,
+        query TEXT UNIQUE);
     CREATE TABLE visits (
-        vehicle TEXT NOT NULL, camera TEXT NOT NULL REFERENCES cameras,
-        enter_s REAL NOT NULL, leave_s REAL NOT NULL);
+        batch INTEGER NOT NULL REFERENCES batches, vehicle TEXT NOT NULL,
+        camera TEXT NOT NULL REFERENCES cameras, enter_s REAL NOT NULL, leave_s REAL NOT NULL);
+    CREATE TABLE predictor (kind TEXT NOT NULL, last_batch INTEGER NOT NULL, weights BLOB);
     CREATE TABLE calibrations (number INTEGER PRIMARY KEY, models TEXT NOT NULL, data BLOB NOT NULL)
 """
 

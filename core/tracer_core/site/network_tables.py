@@ -6,6 +6,7 @@ from pathlib import Path
 
 from tracer_core.model.errors import TracerError
 from tracer_core.model.network import Camera, Link, Visit
+from tracer_core.model.progress import OnProgress, Progress
 from tracer_core.model.times import parse_time
 from tracer_core.site.camera_ids import CameraIds, id_key
 from tracer_core.site.limits import MAX_CAMERAS, MAX_LINKS, MAX_VISITS
@@ -25,6 +26,7 @@ _ENTER = Column("enter", ("enter time", "entered", "entry", "arrival", "start"))
 _LEAVE = Column("leave", ("leave time", "left", "exit", "departure", "end"))
 
 _COMPASS = ("N", "NE", "E", "SE", "S", "SW", "W", "NW")
+_VISITS_BETWEEN_REPORTS = 2_000
 
 
 def read_cameras(path: Path) -> tuple[Camera, ...]:
@@ -64,6 +66,16 @@ def read_history(path: Path, ids: CameraIds, timezone: str) -> Iterator[Visit]:
                 f"leave '{row.text(_LEAVE)}' is before enter '{row.text(_ENTER)}'. Correct one."
             )
         yield Visit(row.text(_VEHICLE), camera.id, enter_s, leave_s)
+
+
+def load_history(path: Path, ids: CameraIds, timezone: str, on_progress: OnProgress) -> list[Visit]:
+    """All of `read_history`, which may take long enough to be cancelled."""
+    visits: list[Visit] = []
+    for visit in read_history(path, ids, timezone):
+        if len(visits) % _VISITS_BETWEEN_REPORTS == 0:
+            on_progress(Progress("Reading the history"))
+        visits.append(visit)
+    return visits
 
 
 def _position(row: Row) -> tuple[float, float] | tuple[None, None]:

@@ -47,6 +47,14 @@ class FileKind:
                 self.migrations.apply(db)
             yield db
 
+    @contextmanager
+    def writing(self, file: Path) -> Iterator[Database]:
+        """One transaction that reads, then writes."""
+        with self.existing(file) as db, db.conn:
+            # The lock comes first: SQLite does not wait for one in a transaction that has read.
+            db.conn.execute("BEGIN IMMEDIATE")
+            yield db
+
     def damaged(self, file: Path, error: Exception) -> TracerError:
         return TracerError(
             f"{file} is damaged or is not a Tracer {self.noun} ({error}). Restore a copy of it."

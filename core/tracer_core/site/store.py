@@ -4,7 +4,7 @@ import json
 import os
 import uuid
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields
 from functools import cached_property
 from pathlib import Path
@@ -17,6 +17,7 @@ from tracer_core.model.network import Camera, Link, Road, SiteMap, Visit
 from tracer_core.model.recording import Clock, Recording
 from tracer_core.site.camera_ids import CameraIds
 from tracer_core.site.database import FILE_NAME, SITE_FILE
+from tracer_core.site.history import HistoryStore, insert_batch
 
 # These values are stored a row each, in columns named after their fields.
 _TABLES = {
@@ -24,9 +25,8 @@ _TABLES = {
     Link: "links",
     Clock: "clocks",
     Recording: "recordings",
-    Visit: "visits",
 }
-Stored = TypeVar("Stored", Camera, Link, Clock, Recording, Visit)
+Stored = TypeVar("Stored", Camera, Link, Clock, Recording)
 
 
 class Site:
@@ -46,6 +46,7 @@ class Site:
         self.recordings = recordings
         self.clocks = clocks
         self._file = folder / FILE_NAME
+        self.history_store = HistoryStore(self._file)
         self._ids = CameraIds(site_map.cameras)
 
     @classmethod
@@ -86,8 +87,7 @@ class Site:
         return self._recordings_by_camera.get(self.camera(camera).id, ())
 
     def history(self) -> list[Visit]:
-        with SITE_FILE.existing(self._file) as db:
-            return list(_select(db, Visit))
+        return self.history_store.snapshot().visits
 
     def calibration(self, models: str) -> tuple[int, bytes] | None:
         """The number and content of the newest calibration for these models."""
@@ -116,7 +116,11 @@ class Site:
 
 
 def write_site(
-    file: Path, site_map: SiteMap, recordings: Iterable[Recording], history: Iterable[Visit]
+    file: Path,
+    site_map: SiteMap,
+    recordings: Iterable[Recording],
+    history: Sequence[Visit],
+    history_source: str = "History",
 ) -> None:
     """Write a new site file, with a new id and clocks that no one has corrected."""
     with SITE_FILE.new(file) as db, db.atomic():
@@ -130,7 +134,8 @@ def write_site(
         _insert(db, Link, site_map.links)
         _insert(db, Clock, (Clock(camera.id) for camera in site_map.cameras))
         _insert(db, Recording, recordings)
-        _insert(db, Visit, history)
+        if history:
+            insert_batch(db, history, history_source)
 
 
 def _insert(db: Database, kind: type[Stored], values: Iterable[Stored]) -> None:
