@@ -19,7 +19,7 @@ from tracer_core.vision import detector
 from tracer_core.vision.models import Models, load_models
 from tracer_core.vision.networks import DetectorNetwork, Normalise
 from tracer_core.vision.weights import DETECTOR, weights_file
-from tracer_core.workflow.calibrate import _random_frames
+from tracer_core.workflow.calibrate import random_frames
 
 RESNET_PX = 224
 BATCH = 4  # frames in a round of the search
@@ -62,7 +62,7 @@ class PlainTorch:
 def site_frame_cost(site: Site, count: int, on_progress: OnProgress) -> FrameCost:
     """On a seeded sample of the site's frames, decoded beforehand."""
     with Playback(site) as playback:
-        frames = [frame for _, frame in islice(_random_frames(site, playback), count)]
+        frames = [frame for _, frame in islice(random_frames(site, playback), count)]
     if not frames:
         raise TracerError(f"None of the footage of the site in {site.folder} can be read.")
     models = load_models(on_progress)

@@ -35,7 +35,7 @@ def search(
     if queries and not (camera or time or box):
         rows = read_queries(queries, site.map)
     elif camera and time and box and not queries:
-        rows = [QueryRow("", camera, parse_time(time, zone), _parse_box(box))]
+        rows = [QueryRow("", camera, parse_time(time, zone), parse_box(box))]
     else:
         raise TracerError("Give either --queries, or all of --camera, --time and --box.")
     with progress_bar() as on_progress:
@@ -49,7 +49,7 @@ def search(
             raise TracerError(f"{trajectory.query.name}: {trajectory.ended.reason}")
 
 
-def _parse_box(text: str) -> Box:
+def parse_box(text: str) -> Box:
     try:
         x1, y1, x2, y2 = map(float, text.split(","))
     except ValueError:

@@ -34,7 +34,7 @@ def site_calibration(
     stored = site.calibration(IDENTITY)
     if stored is None:
         with Playback(site) as playback:
-            blob = _sample(_random_frames(site, playback), vision, on_progress).to_bytes()
+            blob = _sample(random_frames(site, playback), vision, on_progress).to_bytes()
         stored = site.add_calibration(IDENTITY, blob), blob
     return stored[0], Calibration(SiteSample.from_bytes(stored[1]))
 
@@ -70,7 +70,7 @@ def _moving(found: Detections, boxes_seen: Floats) -> list[int]:
     return [int(row) for row in np.argsort(-areas(found.boxes)) if not parked[row]]
 
 
-def _random_frames(site: Site, playback: Playback) -> Iterator[tuple[str, Image]]:
+def random_frames(site: Site, playback: Playback) -> Iterator[tuple[str, Image]]:
     """Evenly spread over all footage, in a seeded order. Unreadable ones are passed over."""
     if not site.recordings:
         raise TracerError(f"The site in {site.folder} has no footage to search.")
