@@ -1,12 +1,15 @@
 """Running a network on the CPU through OpenVINO, in bf16 where the processor has it."""
 
+import shutil
 import sys
 import tempfile
 import warnings
+import zlib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from tracer_core.model.errors import TracerError
 from tracer_core.model.picture import Floats, Image
 
 # Importing OpenVINO reports to its maker unless this package fails to import.
@@ -16,11 +19,28 @@ import openvino  # noqa: E402
 if TYPE_CHECKING:
     from torch import nn
 
-MODEL_FILE = "model.xml"
+MODEL_FILE, WEIGHTS_FILE, CHECKSUM_FILE = "model.xml", "model.bin", "checksum.txt"
 
 
 def has_bf16() -> bool:
     return "BF16" in openvino.Core().get_property("CPU", "OPTIMIZATION_CAPABILITIES")
+
+
+def is_intact(folder: Path) -> bool:
+    """OpenVINO would run damaged weights without complaint."""
+    try:
+        return (folder / CHECKSUM_FILE).read_bytes() == _checksum(folder)
+    except OSError:
+        return False
+
+
+def _checksum(folder: Path) -> bytes:
+    checksum = 0
+    for name in (MODEL_FILE, WEIGHTS_FILE):
+        with (folder / name).open("rb") as file:
+            while block := file.read(2**20):
+                checksum = zlib.crc32(block, checksum)
+    return b"%08x" % checksum
 
 
 def convert(module: "nn.Module", example: Image, folder: Path, any_size: bool) -> None:
@@ -32,11 +52,24 @@ def convert(module: "nn.Module", example: Image, folder: Path, any_size: bool) -
         model = openvino.convert_model(
             module.eval(), example_input=torch.from_numpy(example[None]), input=[shape]
         )
+    try:
+        _save(model, folder)
+    except (OSError, RuntimeError) as error:
+        if not is_intact(folder):  # or another process has just put it there
+            raise TracerError(
+                f"Cannot save the prepared models in {folder.parent}. Free some disk space, or "
+                "set TRACER_CACHE to a folder that you can write to."
+            ) from error
+
+
+def _save(model: Any, folder: Path) -> None:
     folder.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
         written = Path(scratch, folder.name)
         openvino.save_model(model, written / MODEL_FILE, compress_to_fp16=False)
-        if not folder.exists():  # another process may have finished first
+        (written / CHECKSUM_FILE).write_bytes(_checksum(written))
+        if not is_intact(folder):  # another process may have finished first
+            shutil.rmtree(folder, ignore_errors=True)
             written.rename(folder)
 
 

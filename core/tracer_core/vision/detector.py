@@ -12,6 +12,7 @@ INPUT_PIXELS = 640 * 360  # more finds smaller vehicles, and costs in proportion
 STRIDE = 32
 MIN_SCORE = 0.5  # summed over the kinds, since a van splits its score between car and truck
 MIN_SIDE_PX = 8
+SCENERY_SHARE = 0.5  # of the frame: a "boat" larger than this is the road itself
 SAME_VEHICLE_OVERLAP = 0.6
 
 
@@ -35,7 +36,8 @@ def resized(image: Image, width: int, height: int) -> Image:
 
 def vehicles(proposals: Floats, width: int, height: int) -> tuple[Floats, Floats, NDArray[np.intp]]:
     """Boxes in the frame's pixels, scores and kinds, surest first."""
-    scores = proposals[:, 4:].sum(axis=1)
+    kinds, mistaken = proposals[:, 4:-1], proposals[:, -1]
+    scores = kinds.sum(axis=1) + mistaken * (proposals[:, 2] * proposals[:, 3] < SCENERY_SHARE)
     centres, halves = proposals[:, :2], proposals[:, 2:4] / 2
     boxes = np.hstack([centres - halves, centres + halves]).clip(0, 1) * np.tile([width, height], 2)
     large = (boxes[:, 2:] - boxes[:, :2]).min(axis=1) >= MIN_SIDE_PX
@@ -43,4 +45,4 @@ def vehicles(proposals: Floats, width: int, height: int) -> tuple[Floats, Floats
     rows = rows[np.argsort(-scores[rows], kind="stable")]
     repeats = np.triu(overlaps(boxes[rows], boxes[rows]) > SAME_VEHICLE_OVERLAP, 1).any(axis=0)
     rows = rows[~repeats]
-    return boxes[rows], scores[rows], proposals[rows, 4:].argmax(axis=1)
+    return boxes[rows], scores[rows], kinds[rows].argmax(axis=1)

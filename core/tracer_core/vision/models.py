@@ -91,11 +91,14 @@ def _has_cuda() -> bool:
 
 
 def _converted(weights: Weights, on_progress: OnProgress) -> Path:
+    """Made on first use, and again if it is ever found damaged."""
+    from tracer_core.vision import cpu
+
     folder = cache_folder() / f"{weights.name}-{weights.sha256[:12]}-{RECIPE}"
-    if not folder.exists():
+    if not cpu.is_intact(folder):
         file = weights_file(weights, on_progress)
         on_progress(Progress(f"Preparing the {weights.role} for this computer (once)"))
-        from tracer_core.vision import cpu, networks
+        from tracer_core.vision import networks
 
         square = np.zeros((CROP_PX, CROP_PX, 3), np.uint8)
         network = networks.DetectorNetwork if weights is DETECTOR else networks.EmbedderNetwork

@@ -13,6 +13,8 @@ from tracer_core.model.detections import KINDS
 from tracer_core.vision.features import BANDS
 
 COCO_LABELS = {"car": 3, "truck": 8, "bus": 6, "motorcycle": 4}
+# COCO shows few vehicles from above, so DETR boxes them well and calls them one of these.
+MISTAKEN_FOR = {"boat": 9, "airplane": 5, "train": 7, "phone": 77, "suitcase": 33, "toaster": 80}
 COCO_LABEL_COUNT = 91
 
 
@@ -53,23 +55,28 @@ class Normalise(nn.Module):
 
 
 class DetectorNetwork(nn.Module):
-    """Per proposal: centre x, centre y, width and height from 0 to 1, then a score per kind.
+    """Per proposal: centre x, centre y, width and height from 0 to 1, a score per kind, then
+    the score of all that vehicles are mistaken for.
 
     Scores of people and of every other class stay inside the network.
     """
 
     labels: Tensor
+    mistaken: Tensor
 
     def __init__(self, weights: Path | None) -> None:
         super().__init__()
         self.normalise = Normalise()
         self.detr = load_detr(weights)
         self.register_buffer("labels", torch.tensor([COCO_LABELS[kind] for kind in KINDS]))
+        self.register_buffer("mistaken", torch.tensor(list(MISTAKEN_FOR.values())))
 
     def forward(self, pixels: Tensor) -> Tensor:
         found = self.detr(pixel_values=self.normalise(pixels))
-        scores = found.logits.float().softmax(-1).index_select(-1, self.labels)
-        return torch.cat([found.pred_boxes.float(), scores], -1)
+        scores = found.logits.float().softmax(-1)
+        kinds = scores.index_select(-1, self.labels)
+        mistaken = scores.index_select(-1, self.mistaken).sum(-1, keepdim=True)
+        return torch.cat([found.pred_boxes.float(), kinds, mistaken], -1)
 
 
 class EmbedderNetwork(nn.Module):

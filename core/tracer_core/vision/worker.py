@@ -1,4 +1,4 @@
-"""The models in a process of their own, so that neither their import nor a crash hits the caller."""
+"""The models in their own process, so that neither their import nor a crash hits the caller."""
 
 import multiprocessing
 import signal
