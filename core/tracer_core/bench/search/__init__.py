@@ -1,0 +1,1 @@
+"""Search policies measured on ground truth, and the TRACER paper's experiments."""

@@ -1,0 +1,40 @@
+"""Figures as Markdown tables, which also read well in a terminal."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from tracer_core.bench.search.scores import Interval, Score
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    lines = [header, ["---"] * len(header), *rows]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def with_interval(value: float, interval: Interval, form: str) -> str:
+    return f"{value:{form}} ({interval[0]:{form}}–{interval[1]:{form}})"
+
+
+SCORE_HEADER = ("queries", "frames to the last sighting", "with giving up", "recall", "precision")
+
+
+def score_cells(score: Score) -> list[str]:
+    return [
+        str(score.queries),
+        with_interval(
+            score.frames_to_last_sighting, score.frames_to_last_sighting_interval, ",.0f"
+        ),
+        with_interval(score.frames_total, score.frames_total_interval, ",.0f"),
+        with_interval(score.recall, score.recall_interval, ".3f"),
+        f"{score.precision:.3f}",
+    ]
+
+
+def score_table(scores: Mapping[str, Score]) -> str:
+    rows = [[f"`{name}`", *score_cells(score)] for name, score in scores.items()]
+    notes = [
+        f"\nCalibration error of `{name}`: {honesty.error:.3f}, and "
+        f"{honesty.error_from_5_percent:.3f} over bars of 5% or more."
+        for name, score in scores.items()
+        if (honesty := score.calibration)
+    ]
+    return "\n".join([table(("policy", *SCORE_HEADER), rows), *notes])
