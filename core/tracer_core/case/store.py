@@ -130,7 +130,9 @@ class Case:
 def _fold(db: Database, query: int) -> Trajectory:
     started, *later = _select(db, "events", query)
     reviews = [each for each in _select(db, "decisions", query) if isinstance(each, Review)]
-    return Trajectory(started, later + reviews)
+    trajectory = Trajectory(started, later + reviews)
+    _ = trajectory.hits  # so that a hit whose candidate is missing shows as damage, here
+    return trajectory
 
 
 def _select(db: Database, table: str, query: int) -> list[Any]:

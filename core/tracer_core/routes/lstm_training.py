@@ -30,6 +30,7 @@ MOST_STEPS = 5_000
 MOST_VISITS = 3_500_000
 STEPS_PER_CHECK = 100
 PATIENCE_CHECKS = 4
+LEAST_GAIN = 0.001  # in log loss a visit; less is not worth going on for
 STAGE = "Learning routes from history"
 
 _PADDING = -100
@@ -131,6 +132,7 @@ def _fit(
     validation = _batches(set_aside, random)
     batch_visits = BATCH_TRIPS * np.mean([len(example.rows) - 1 for example in taught])
     steps = min(MOST_STEPS, math.ceil(MOST_VISITS / batch_visits))
+    least_gain = LEAST_GAIN * sum(each.weight * (len(each.rows) - 1) for each in set_aside)
     best_loss, best_step, best_state = math.inf, 0, network.state_dict()
     waiting: list[Sequence[_Example]] = []
     for step in range(1, steps + 1):
@@ -144,8 +146,9 @@ def _fit(
             continue
         with torch.no_grad():
             loss = sum(float(_loss(network, batch)) for batch in validation)
-        if loss < best_loss:
-            best_loss, best_step = loss, step
+        if loss < best_loss - least_gain:
+            least_gain = LEAST_GAIN * sum(each.weight * (len(each.rows) - 1) for each in set_aside)
+    best_loss, best_step = loss, step
             best_state = {name: tensor.clone() for name, tensor in network.state_dict().items()}
         elif step - best_step >= PATIENCE_CHECKS * STEPS_PER_CHECK:
             break

@@ -1,0 +1,224 @@
+import math
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tests.case.staged import NINE_S, new_case, new_site, route
+from tracer_core.case.store import Case
+from tracer_core.model.errors import Cancelled, TracerError
+from tracer_core.model.network import Visit
+from tracer_core.model.review import ReviewState, RouteDecision
+from tracer_core.routes.trips import cameras_of, trips_in
+from tracer_core.site import history as site_history
+from tracer_core.site.create import SiteSources, create_site
+from tracer_core.site.store import Site
+from tracer_core.workflow.history import (
+    add_history,
+    add_visits,
+    forget_route,
+    is_learned,
+    learn_route,
+    list_history,
+    remove_history,
+)
+from tracer_core.workflow.investigation import Investigation
+from tracer_core.workflow.review import review_hit
+
+HEADER = "vehicle,camera,enter,leave"
+AT_A = "1,a,2026-05-04 09:00:00,2026-05-04 09:00:04"
+AT_B = "1,b,2026-05-04 09:00:30,2026-05-04 09:00:33"
+AT_C = "1,c,2026-05-04 09:01:00,2026-05-04 09:01:05"
+
+
+@pytest.fixture
+def site(tmp_path):
+    return new_site(tmp_path / "alone")
+
+
+@pytest.fixture
+def investigation(tmp_path):
+    with Investigation.open(new_case(tmp_path).path) as opened:
+        yield opened
+
+
+def table(path, *rows):
+    path.write_text("\n".join([HEADER, *rows]))
+    return path
+
+
+def routes_in(site):
+    return sorted("".join(cameras_of(trip)) for trip in trips_in(site.history()))
+
+
+def set_state(investigation, query, cameras, state=ReviewState.CONFIRMED):
+    for camera in cameras:
+        review_hit(investigation, query, "abcde".index(camera), state)
+
+
+def logged(investigation, query):
+    decisions = investigation.case.decisions(query)
+    return [each.learned for each in decisions if isinstance(each, RouteDecision)]
+
+
+def test_batches_are_listed_and_their_vehicles_never_merge(site, tmp_path):
+    add_history(site, table(tmp_path / "may.csv", AT_A, AT_B))
+    add_history(site, table(tmp_path / "june.csv", AT_C))
+    listed = [(b.id, b.source, b.vehicles, b.visits) for b in list_history(site)]
+    assert listed == [(1, "may.csv", 1, 2), (2, "june.csv", 1, 1)]
+    assert routes_in(site) == ["ab", "c"]
+
+
+def test_the_same_visits_are_not_added_twice_under_any_name_or_order(tmp_path):
+    (tmp_path / "cameras.csv").write_text("id\na\nb\n")
+    first = table(tmp_path / "first.csv", AT_A, AT_B)
+    create_site(tmp_path / "site", SiteSources(tmp_path / "cameras.csv", history=first))
+    site = Site.open(tmp_path / "site")
+    addition = add_history(site, table(tmp_path / "copy.csv", AT_B, AT_A))
+    assert (addition.is_new, addition.batch.source) == (False, "first.csv")
+    assert routes_in(site) == ["ab"]
+
+
+def test_threads_that_add_the_same_visits_add_them_once(site):
+    visits = [Visit("1", "a", NINE_S, NINE_S + 1)]
+    with ThreadPoolExecutor(4) as threads:
+        additions = list(threads.map(add_visits, [site] * 8, [visits] * 8, ["gps"] * 8))
+    assert sum(addition.is_new for addition in additions) == len(site.history()) == 1
+
+
+def test_a_removed_batch_goes_alone_and_its_number_is_not_used_again(site, tmp_path):
+    add_history(site, table(tmp_path / "may.csv", AT_A, AT_B))
+    add_history(site, table(tmp_path / "june.csv", AT_C))
+    assert remove_history(site, 2).source == "june.csv"
+    assert routes_in(site) == ["ab"]
+    assert add_history(site, tmp_path / "june.csv").batch.id == 3
+    with pytest.raises(TracerError, match="no batch number 2"):
+        remove_history(site, 2)
+
+
+def test_a_bad_or_cancelled_table_adds_nothing(site, tmp_path):
+    def cancel(progress):
+        raise Cancelled
+
+    with pytest.raises(TracerError, match=r"bad\.csv, line 3.*no camera 'q'"):
+        add_history(site, table(tmp_path / "bad.csv", AT_A, AT_B.replace("b", "q")))
+    with pytest.raises(TracerError, match=r"empty\.csv holds no visit"):
+        add_history(site, table(tmp_path / "empty.csv"))
+    with pytest.raises(Cancelled):
+        add_history(site, table(tmp_path / "good.csv", AT_A), cancel)
+    assert list_history(site) == ()
+
+
+@pytest.mark.parametrize(
+    ("visit", "message"),
+    [
+        (Visit("1", "q", 1, 2), "no camera 'q'"),
+        (Visit("1", "a", 2, 1), "before it enters"),
+        (Visit("1", "a", math.nan, 1), "has no time"),
+    ],
+)
+def test_an_impossible_visit_is_refused(site, visit, message):
+    with pytest.raises(TracerError, match=message):
+        add_visits(site, [visit], "gps")
+
+
+def test_a_camera_is_stored_as_the_site_spells_it(site):
+    add_visits(site, [Visit("1", "A", 1, 2)], "gps")
+    assert routes_in(site) == ["a"]
+
+
+def test_the_limit_on_rows_holds_for_all_batches_together(site, tmp_path, monkeypatch):
+    monkeypatch.setattr(site_history, "MAX_VISITS", 2)
+    add_history(site, table(tmp_path / "may.csv", AT_A, AT_B))
+    with pytest.raises(TracerError, match="over the limit of 2"):
+        add_history(site, table(tmp_path / "june.csv", AT_C))
+    assert routes_in(site) == ["ab"]
+
+
+def test_a_learned_route_has_the_times_in_view_of_the_query_and_its_confirmed_hits(investigation):
+    query = route(investigation.case, "Van", start="b")
+    set_state(investigation, query, "ac")
+    assert learn_route(investigation, query).batch.source == "Van in row.tracer"
+    visits = [
+        (v.camera, v.enter_s - NINE_S, v.leave_s - NINE_S) for v in investigation.site.history()
+    ]
+    assert visits == [("a", 8, 12), ("b", 38, 42), ("c", 68, 72)]
+
+
+@pytest.mark.parametrize("doubt", [ReviewState.PROPOSED, ReviewState.REJECTED])
+def test_no_move_is_learned_across_a_hit_that_is_not_confirmed(investigation, doubt):
+    query = route(investigation.case)
+    set_state(investigation, query, "bde")
+    set_state(investigation, query, "c", doubt)
+    learn_route(investigation, query)
+    assert routes_in(investigation.site) == ["ab", "de"]
+
+
+@pytest.mark.parametrize("confirmed", ["", "ce"])
+def test_a_route_with_no_confirmed_move_is_refused(investigation, confirmed):
+    query = route(investigation.case)
+    set_state(investigation, query, confirmed)
+    with pytest.raises(TracerError, match="no confirmed move"):
+        learn_route(investigation, query)
+    assert not is_learned(investigation, query)
+
+
+def test_learning_and_forgetting_are_logged_and_change_nothing_when_repeated(investigation):
+    query, other = route(investigation.case), route(investigation.case, start="e")
+    set_state(investigation, query, "bc")
+    set_state(investigation, other, "d")
+    learn_route(investigation, other)
+    assert [learn_route(investigation, query).is_new for _ in range(2)] == [True, False]
+    assert is_learned(investigation, query)
+    assert routes_in(investigation.site) == ["abc", "de"]
+    assert [forget_route(investigation, query) for _ in range(2)] == [True, False]
+    assert not is_learned(investigation, query)
+    assert routes_in(investigation.site) == ["de"]
+    assert logged(investigation, query) == [True, False]
+
+
+def test_a_learned_route_follows_later_reviews(investigation):
+    query = route(investigation.case)
+    set_state(investigation, query, "bc")
+    learn_route(investigation, query)
+    set_state(investigation, query, "d")
+    assert routes_in(investigation.site) == ["abcd"]
+    set_state(investigation, query, "b", ReviewState.REJECTED)
+    assert routes_in(investigation.site) == ["cd"]
+    set_state(investigation, query, "d", ReviewState.PROPOSED)
+    assert routes_in(investigation.site) == []
+    assert not is_learned(investigation, query)
+
+
+def test_confirming_alone_adds_nothing_to_history(investigation):
+    set_state(investigation, route(investigation.case), "bcde")
+    assert investigation.site.history() == []
+
+
+def test_a_route_removed_at_the_site_stays_out(investigation):
+    query = route(investigation.case)
+    set_state(investigation, query, "b")
+    remove_history(investigation.site, learn_route(investigation, query).batch.id)
+    set_state(investigation, query, "c")
+    assert not is_learned(investigation, query)
+
+
+def test_two_cases_on_one_site_keep_their_routes_apart(investigation, tmp_path):
+    site = investigation.site
+    with Investigation(Case.create(tmp_path / "second.tracer", site), site) as second:
+        for each, confirmed in ((investigation, "b"), (second, "bc")):
+            set_state(each, route(each.case), confirmed)
+            learn_route(each, 1)
+        forget_route(second, 1)
+    assert routes_in(site) == ["ab"]
+
+
+def test_a_route_that_the_case_cannot_log_is_not_learned(investigation, monkeypatch):
+    def refuse(decision):
+        raise TracerError("read-only")
+
+    query = route(investigation.case)
+    set_state(investigation, query, "b")
+    monkeypatch.setattr(investigation.case, "log", refuse)
+    with pytest.raises(TracerError, match="read-only"):
+        learn_route(investigation, query)
+    assert investigation.site.history() == []
