@@ -147,8 +147,7 @@ def _fit(
         with torch.no_grad():
             loss = sum(float(_loss(network, batch)) for batch in validation)
         if loss < best_loss - least_gain:
-            least_gain = LEAST_GAIN * sum(each.weight * (len(each.rows) - 1) for each in set_aside)
-    best_loss, best_step = loss, step
+            best_loss, best_step = loss, step
             best_state = {name: tensor.clone() for name, tensor in network.state_dict().items()}
         elif step - best_step >= PATIENCE_CHECKS * STEPS_PER_CHECK:
             break
