@@ -7,7 +7,8 @@ from pathlib import Path
 
 from tracer_core.model.errors import TracerError
 from tracer_core.model.progress import OnProgress, Progress, ignore_progress
-from tracer_core.simulate.site_files import write_site_files
+from tracer_core.simulate.maps import filmed_map
+from tracer_core.simulate.site_files import write_map
 from tracer_core.simulate.town import Scenario, Town, simulate_town
 from tracer_core.simulate.traffic import FRAMES_PER_S
 from tracer_core.simulate.truth import TrueVehicle, TrueVisit, Truth, save_truth
@@ -15,6 +16,7 @@ from tracer_core.simulate.viewpoints import Viewpoint
 from tracer_core.simulate.workers import Workers, report_steps
 
 _UNFINISHED = ".unfinished"
+_MOST_WORKERS = 12
 
 
 def generate_town(
@@ -50,7 +52,7 @@ def generate_town(
 def _generate(
     scenario: Scenario, out: Path, on_progress: OnProgress, cameras: Collection[str] | None
 ) -> None:
-    with Workers(sum(junction.camera for junction in scenario.plan.junctions)) as workers:
+    with Workers(len(cameras) if cameras else _MOST_WORKERS) as workers:
         (town,) = workers.run(
             [partial(simulate_town, scenario)],
             lambda _: on_progress(Progress("Simulating traffic", 0.0)),
@@ -61,7 +63,7 @@ def _generate(
             [partial(_film, town, viewpoint, out / "footage") for viewpoint in viewpoints],
             lambda done: on_progress(Progress("Filming the town", done / frames)),
         )
-    write_site_files(town, viewpoints, out)
+    write_map(filmed_map(town.network, viewpoints), out)
     save_truth(_truth(town, seen), out / "truth.json")
     on_progress(Progress("Filming the town", 1.0))
 

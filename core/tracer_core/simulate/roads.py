@@ -1,25 +1,21 @@
-"""The road network: built by SUMO's netconvert, and read back as lanes and junctions.
+"""The road network, read back from SUMO's file as lanes and junctions.
 
-Traffic and pictures both come from the network file, so they agree wherever it came from.
+Traffic and pictures both come from that file, so they agree wherever it came from.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 from enum import Enum
-from itertools import pairwise
+from functools import cached_property
 from pathlib import Path
 from xml.etree.ElementTree import Element, parse
 
+import networkx as nx
 import numpy as np
 
 from tracer_core.model.picture import Floats
-from tracer_core.simulate.streets import Point, Street, StreetPlan
-from tracer_core.simulate.sumo_programs import add_element, run_program, write_xml
-
-LANE_WIDTH_M = 3.3
-SPEED_LIMIT_M_S = 11.0
-SIGNAL_CYCLE_S = 30
-CORNER_RADIUS_M = 6.0  # leaves room for a crossing between the stop line and the junction
+from tracer_core.simulate.placement import Placement
 
 
 class Aspect(Enum):
@@ -35,6 +31,7 @@ class Lane:
     """`line` is its middle, in driving order. `centre_line` is that of its street.
 
     `aspects` has an entry for each second in the cycle of the signal at its end, if there is one.
+    `length_m` is what SUMO measures positions along it by.
     """
 
     edge: str
@@ -46,6 +43,13 @@ class Lane:
     width_m: float
     gives_way: bool
     aspects: tuple[Aspect, ...]
+    length_m: float
+    speed_m_s: float
+
+    def point(self, share: float) -> Floats:
+        """The place that share of the way along it."""
+        along_m = np.r_[0, np.cumsum(np.linalg.norm(np.diff(self.line, axis=0), axis=1))]
+        return np.array([np.interp(share * along_m[-1], along_m, axis) for axis in self.line.T])
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,81 +62,115 @@ class Junction:
 
 @dataclass(frozen=True, eq=False)
 class RoadNetwork:
-    """`turns` are the pairs of edges that can be driven one after the other."""
+    """`turns` are the pairs of edges that can be driven one after the other.
+
+    An edge is one direction of a street between two junctions. Its lanes come from right to left.
+    """
 
     junctions: dict[str, Junction]
     lanes: tuple[Lane, ...]
     turns: tuple[tuple[str, str], ...]
+    placement: Placement
+
+    @cached_property
+    def edges(self) -> dict[str, list[Lane]]:
+        edges = defaultdict(list)
+        for lane in self.lanes:
+            edges[lane.edge].append(lane)
+        return dict(edges)
 
     def lanes_into(self, junction: str) -> list[Lane]:
         return [lane for lane in self.lanes if lane.target == junction]
 
+    def streets_at(self, junction: str) -> list[str]:
+        """The names of those that arrive, and then of those that only leave."""
+        arriving = sorted(lane.street for lane in self.lanes_into(junction))
+        leaving = sorted(lane.street for lane in self.lanes if lane.source == junction)
+        return [street for street in dict.fromkeys(arriving + leaving) if street]
 
-def build_network(plan: StreetPlan, folder: Path) -> Path:
-    """Write the plan as a SUMO network with a lane each way, and return its file."""
-    nodes, edges = Element("nodes"), Element("edges")
-    for junction in plan.junctions:
-        kind = "traffic_light" if junction.signals else "priority"
-        east_m, north_m = junction.at
-        add_element(nodes, "node", {"id": junction.id, "x": east_m, "y": north_m, "type": kind})
-    positions = {junction.id: junction.at for junction in plan.junctions}
-    for street in plan.streets:
-        for source, target, line in _stretches(street, positions):
-            for start, end, points in ((source, target, line), (target, source, line[::-1])):
-                shape = " ".join(f"{x:.2f},{y:.2f}" for x, y in points)
-                ends = {"id": f"{start}-{end}", "from": start, "to": end, "shape": shape}
-                add_element(edges, "edge", {**ends, "name": street.name, "priority": street.rank})
-    write_xml(nodes, folder / "town.nod.xml")
-    write_xml(edges, folder / "town.edg.xml")
-    options = {
-        "node-files": "town.nod.xml",
-        "edge-files": "town.edg.xml",
-        "output-file": "town.net.xml",
-        "output.street-names": True,
-        "offset.disable-normalization": True,
-        "no-turnarounds": True,
-        "default.lanewidth": LANE_WIDTH_M,
-        "default.speed": SPEED_LIMIT_M_S,
-        "default.junctions.radius": CORNER_RADIUS_M,
-        "junctions.corner-detail": 12,
-        "junctions.internal-link-detail": 16,
-        "tls.cycle.time": SIGNAL_CYCLE_S,
-    }
-    run_program("netconvert", folder, options)
-    return folder / "town.net.xml"
+    def turn_graph(self) -> "nx.DiGraph[str]":
+        """Edges as nodes. A turn's `weight` is the metres from one edge's end to the next one's."""
+        graph: nx.DiGraph[str] = nx.DiGraph()
+        graph.add_nodes_from(self.edges)
+        for before, after in self.turns:
+            left, joined = self.edges[before][0], self.edges[after][0]
+            across_m = float(np.linalg.norm(joined.line[0] - left.line[-1]))
+            graph.add_edge(before, after, weight=across_m + joined.length_m)
+        return graph
+
+    def crossroads(self) -> list[str]:
+        """The junctions where three or more streets meet: not bends, dead ends or a new lane."""
+        neighbours, edges = defaultdict(set), defaultdict(list)
+        for lane, *_ in self.edges.values():
+            for here, there in ((lane.source, lane.target), (lane.target, lane.source)):
+                neighbours[here].add(there)
+                edges[here].append(lane.edge)
+        passed = {self.edges[before][0].target for before, _ in self.turns}
+        return [
+            junction
+            for junction in self.junctions
+            # Two of the streets may lead to the same neighbour.
+            if junction in passed and (len(neighbours[junction]) > 2 or len(edges[junction]) > 4)
+        ]
 
 
-def read_network(path: Path) -> RoadNetwork:
+def read_network(path: Path, placement: Placement) -> RoadNetwork:
+    """`placement` is that of the file that netconvert read, before it moved the origin."""
     root = parse(path).getroot()
     junctions = {
-        node.attrib["id"]: Junction(
-            node.attrib["id"],
-            np.array([float(node.attrib["x"]), float(node.attrib["y"])]),
-            _points(node.attrib["shape"]),
-            node.attrib["type"] == "traffic_light",
-        )
+        node.attrib["id"]: _junction(node.attrib)
         for node in root.findall("junction")
         if node.attrib["type"] != "internal"
     }
-    # The ids of the short edges inside a junction start with a colon.
-    turns = [turn.attrib for turn in root.findall("connection") if turn.attrib["from"][0] != ":"]
+    for_cars = {lane.attrib["id"] for lane in root.iter("lane") if _admits_cars(lane)}
+    turns = [
+        turn
+        for turn in (connection.attrib for connection in root.findall("connection"))
+        # The ids of the short edges inside a junction start with a colon.
+        if turn["from"][0] != ":"
+        and {f"{turn['from']}_{turn['fromLane']}", f"{turn['to']}_{turn['toLane']}"} <= for_cars
+    ]
     with_priority = {turn["from"] for turn in turns if turn["state"] == "M"}
-    aspects = {turn["from"]: _aspects(root, turn) for turn in turns if "tl" in turn}
+    aspects = _aspects(root, turns)
     lanes = [
         lane
         for edge in root.findall("edge")
         if "function" not in edge.attrib
         for lane in _lanes(edge, junctions, with_priority, aspects)
     ]
-    return RoadNetwork(junctions, tuple(lanes), tuple((turn["from"], turn["to"]) for turn in turns))
-
-
-def _aspects(root: Element, turn: dict[str, str]) -> tuple[Aspect, ...]:
-    return tuple(
-        Aspect(phase.attrib["state"][int(turn["linkIndex"])].lower())
-        for phase in root.findall(f"tlLogic[@id='{turn['tl']}']/phase")
-        for _ in range(int(phase.attrib["duration"]))
+    (shift_m,) = _points(root.findall("location")[0].attrib["netOffset"])
+    east_m, north_m = (placement.origin_m - shift_m).tolist()
+    pairs = tuple((turn["from"], turn["to"]) for turn in turns)
+    return RoadNetwork(
+        junctions, tuple(lanes), pairs, replace(placement, origin_m=(east_m, north_m))
     )
+
+
+def _junction(node: Mapping[str, str]) -> Junction:
+    at = np.array([float(node["x"]), float(node["y"])])
+    outline = _points(node["shape"]) if node.get("shape") else at[None]
+    return Junction(node["id"], at, outline, node["type"].startswith("traffic_light"))
+
+
+def _admits_cars(lane: Element) -> bool:
+    cars = {"passenger", "all"}
+    allowed, barred = lane.get("allow", "all").split(), lane.get("disallow", "").split()
+    return not cars.isdisjoint(allowed) and cars.isdisjoint(barred)
+
+
+def _aspects(root: Element, turns: list[dict[str, str]]) -> dict[str, tuple[Aspect, ...]]:
+    """By edge, those of the way straight on, since a turn may have a phase of its own."""
+    programs = {logic.attrib["id"]: logic.findall("phase") for logic in root.findall("tlLogic")}
+    shown = {"g": Aspect.GREEN, "y": Aspect.AMBER}
+    return {
+        turn["from"]: tuple(
+            shown.get(phase.attrib["state"][int(turn["linkIndex"])].lower(), Aspect.RED)
+            for phase in programs[turn["tl"]]
+            for _ in range(round(float(phase.attrib["duration"])))
+        )
+        for turn in sorted(turns, key=lambda turn: turn["dir"] == "s")
+        if turn.get("tl") in programs
+    }
 
 
 def _lanes(
@@ -154,23 +192,10 @@ def _lanes(
             width_m=float(lane.get("width", 3.2)),  # SUMO leaves out its default
             gives_way=edge.attrib["id"] not in with_priority,
             aspects=aspects.get(edge.attrib["id"], ()),
+            length_m=float(lane.attrib["length"]),
+            speed_m_s=float(lane.attrib["speed"]),
         )
 
 
 def _points(shape: str) -> Floats:
     return np.array([point.split(",")[:2] for point in shape.split()], dtype=float)
-
-
-def _stretches(street: Street, positions: dict[str, Point]) -> Iterator[tuple[str, str, Floats]]:
-    stops = [(index, stop) for index, stop in enumerate(street.through) if isinstance(stop, str)]
-    line = np.array([positions[at] if isinstance(at, str) else at for at in street.through])
-    for (first, source), (last, target) in pairwise(stops):
-        yield source, target, _rounded(line[first : last + 1])
-
-
-def _rounded(line: Floats) -> Floats:
-    """Chaikin's corner cutting, which turns bends into curves and keeps both ends."""
-    for _ in range(3 if len(line) > 2 else 0):
-        cuts = np.stack([0.75 * line[:-1] + 0.25 * line[1:], 0.25 * line[:-1] + 0.75 * line[1:]], 1)
-        line = np.vstack([line[0], cuts.reshape(-1, 2)[1:-1], line[-1]])
-    return line

@@ -1,13 +1,11 @@
-"""Where the cameras are mounted, what they look at, and which can be reached from which."""
+"""Where the cameras are mounted, and what they look at."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import networkx as nx
 import numpy as np
 
-from tracer_core.model.network import Link
 from tracer_core.model.picture import Floats
 from tracer_core.simulate.roads import RoadNetwork
 
@@ -33,7 +31,7 @@ class Viewpoint:
 
     @property
     def camera(self) -> str:
-        return f"cam{self.number + 1:02}"
+        return camera_id(self.number)
 
     @property
     def position(self) -> Floats:
@@ -46,20 +44,12 @@ def mount_cameras(
     return [_mount(network, junction, number, rng) for number, junction in enumerate(junctions)]
 
 
-def camera_links(network: RoadNetwork, viewpoints: Sequence[Viewpoint]) -> list[Link]:
-    cameras = {viewpoint.junction: viewpoint.camera for viewpoint in viewpoints}
-    targets = {lane.edge: lane.target for lane in network.lanes}
-    unwatched: nx.DiGraph[str] = nx.DiGraph()
-    unwatched.add_nodes_from(targets)
-    unwatched.add_edges_from(turn for turn in network.turns if targets[turn[0]] not in cameras)
-    pairs = {
-        (cameras[lane.source], cameras[targets[edge]])
-        for lane in network.lanes
-        if lane.source in cameras
-        for edge in (lane.edge, *nx.descendants(unwatched, lane.edge))
-        if targets[edge] in cameras
-    }
-    return [Link(source, target) for source, target in sorted(pairs) if source != target]
+def camera_id(number: int) -> str:
+    return f"cam{number + 1:02}"
+
+
+def junction_name(network: RoadNetwork, junction: str, number: int) -> str:
+    return " / ".join(network.streets_at(junction)[:2]) or f"Junction {number + 1}"
 
 
 def _mount(network: RoadNetwork, junction: str, number: int, rng: np.random.Generator) -> Viewpoint:
@@ -69,10 +59,9 @@ def _mount(network: RoadNetwork, junction: str, number: int, rng: np.random.Gene
     heading = math.atan2(east, north) + math.radians(rng.uniform(17, 34)) * rng.choice([-1, 1])
     distance_m, height_m, view_deg = rng.uniform((21.5, 9.6, 61), (24, 11, 65))
     half_height = math.atan(math.tan(math.radians(view_deg) / 2) * HEIGHT / WIDTH)
-    streets = dict.fromkeys(sorted(lane.street for lane in arms if lane.street))
     return Viewpoint(
         number=number,
-        name=" / ".join(list(streets)[:2]) or junction,
+        name=junction_name(network, junction, number),
         junction=junction,
         east_m=float(centre[0] - distance_m * math.sin(heading)),
         north_m=float(centre[1] - distance_m * math.cos(heading)),

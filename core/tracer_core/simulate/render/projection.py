@@ -58,12 +58,18 @@ class Projection:
         homography: Floats = self.matrix[[0, 1, 3]] @ plane
         return homography
 
-    def sees(self, points: Floats, radius_m: float) -> NDArray[np.bool_]:
-        """Whether a ball around each point reaches into the picture."""
+    @cached_property
+    def borders(self) -> Floats:
+        """Rows that take (east, north, up, 1) to the metres inside each side of the picture."""
         x, y, _, depth = self.matrix
         sides = np.array([x, y, self.width * depth - x, self.height * depth - y])
-        sides /= np.linalg.norm(sides[:, :3], axis=1, keepdims=True)
-        return np.asarray((points @ sides[:, :3].T + sides[:, 3] > -radius_m).all(axis=-1))
+        borders: Floats = sides / np.linalg.norm(sides[:, :3], axis=1, keepdims=True)
+        return borders
+
+    def sees(self, points: Floats, radius_m: float) -> NDArray[np.bool_]:
+        """Whether a ball around each point reaches into the picture."""
+        inside_m = points @ self.borders[:, :3].T + self.borders[:, 3]
+        return np.asarray((inside_m > -radius_m).all(axis=-1))
 
 
 def camera_projection(viewpoint: Viewpoint, scale: int = 1) -> Projection:
