@@ -1,84 +1,157 @@
-"""How long a vehicle takes between two cameras, and how long it stays in view."""
+"""How long vehicles take between two cameras, and how long they stay in view.
+
+Each figure rests on the narrowest data that there is enough of: the time of day on the link, then
+the link, then the whole site, then a guess from distance.
+"""
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
-from scipy.special import ndtr
 
 from tracer_core.model.picture import Floats
-from tracer_core.routes.trips import Trip
-
-SHORTEST_S = 0.2
-
-
-@dataclass(frozen=True)
-class Duration:
-    """A log-normal time. `spread` is the deviation of its logarithm."""
-
-    median_s: float
-    spread: float
-
-    def by(self, elapsed_s: Floats) -> Floats:
-        """The probability that it is over by each elapsed time."""
-        shares: Floats = ndtr(np.log(np.maximum(elapsed_s, 1e-9) / self.median_s) / self.spread)
-        return shares
-
-    def at(self, deviations: float) -> float:
-        return self.median_s * math.exp(deviations * self.spread)
-
-    def __add__(self, other: "Duration") -> "Duration":
-        """The log-normal with the mean and variance of one time after the other."""
-        means = [part.median_s * math.exp(part.spread**2 / 2) for part in (self, other)]
-        variance = sum(
-            mean**2 * math.expm1(part.spread**2)
-            for mean, part in zip(means, (self, other), strict=True)
-        )
-        log_variance = math.log1p(variance / sum(means) ** 2)
-        return Duration(sum(means) * math.exp(-log_variance / 2), math.sqrt(log_variance))
-
-    def given(self, observed_s: Sequence[float], prior_count: float) -> "Duration":
-        """This guess, worth `prior_count` observations, pooled with those observed."""
-        logs = np.log(np.maximum(observed_s, SHORTEST_S))
-        count = prior_count + len(logs)
-        centre = (prior_count * math.log(self.median_s) + logs.sum()) / count
-        guess_squares = prior_count * (self.spread**2 + (math.log(self.median_s) - centre) ** 2)
-        squares = guess_squares + ((logs - centre) ** 2).sum()
-        return Duration(math.exp(centre), math.sqrt(squares / count))
-
+from tracer_core.model.times import local_time
+from tracer_core.routes.duration import SHORTEST_S, Duration
+from tracer_core.routes.trips import Trip, recency_weights
 
 TOWN_SPEED_M_S = 9.5  # along the straight line, so bends and stops are in it
 VIEW_LENGTH_M = 40.0  # the part of the distance that the two cameras see between them
-TRAVEL_SPREAD = 0.6
-UNKNOWN_TRAVEL = Duration(15.0, 1.4)
-USUAL_DWELL = Duration(4.0, 0.7)
-PRIOR_COUNT = 2.0
+UNKNOWN_TRAVEL_S = 15.0
+TRAVEL_SPREAD, UNKNOWN_SPREAD = 0.6, 1.4
+USUAL_DWELL_S, DWELL_SPREAD = 4.0, 0.7
+GUESS_COUNT = 5.0  # how many observations the site's figures need to count as much as the guess
+SITE_COUNT = 2.0  # and a link's or camera's, to count as much as the site's
+SLOT_S, SLOT_COUNT = 600, 5.0
+# A share of every link's traffic takes any time at all: it waits, parks, or the clock is off.
+TAIL_SHARE, LEAST_TAIL_SHARE, TAIL_SPREAD = 0.1, 0.02, 2.0
+OVERLAP_SHARE = 0.25  # of vehicles seen by both at once, for cameras that may be that close
+
+Pair = tuple[str, str]
+
+
+@dataclass(frozen=True, eq=False)
+class Travel:
+    """From leaving one view to entering the next. `overlap` enters the next before leaving."""
+
+    duration: Duration
+    overlap: float
+
+
+@dataclass(frozen=True, eq=False)
+class _Sample:
+    times_s: Floats
+    weights: Floats
+    slots: Floats
+
+    @classmethod
+    def of(cls, rows: Sequence[tuple[float, float, int]]) -> "_Sample":
+        return cls(*np.reshape(rows, (-1, 3)).T)
+
+    @property
+    def logs(self) -> Floats:
+        return np.log(np.maximum(self.times_s, SHORTEST_S))
+
+    def over(self, prior: Duration, prior_count: float) -> Duration:
+        count = float(self.weights.sum())
+        if count < 1e-6:
+            return prior
+        spread = math.sqrt((np.var(self.logs) * count + TRAVEL_SPREAD**2) / (count + 1))
+        blur = min(max(0.7 * spread * (count + 1) ** -0.2, 0.06), 0.5)
+        observed = Duration.observed(self.times_s, self.weights, blur)
+        return prior.blended(observed, count / (count + prior_count))
 
 
 class Durations:
-    """Guesses from distance, which history then sharpens link by link and camera by camera."""
-
-    def __init__(self, trips: Iterable[Trip]) -> None:
-        self._travel_s: defaultdict[tuple[str, str], list[float]] = defaultdict(list)
-        self._dwell_s: defaultdict[str, list[float]] = defaultdict(list)
-        for trip in trips:
+    def __init__(
+        self, trips: Sequence[Trip], distance_m: Callable[[str, str], float | None], timezone: str
+    ) -> None:
+        self._distance_m = distance_m
+        self._offset_s = cache(lambda hour: _utc_offset_s(hour * 3600, timezone))
+        moves, visits = defaultdict(list), defaultdict(list)
+        for trip, weight in zip(trips, recency_weights(trips), strict=True):
             for visit in trip:
-                self._dwell_s[visit.camera].append(visit.leave_s - visit.enter_s)
-            for first, second in pairwise(trip):
-                self._travel_s[first.camera, second.camera].append(second.enter_s - first.leave_s)
+                visits[visit.camera].append((visit.leave_s - visit.enter_s, weight, 0))
+            for left, met in pairwise(trip):
+                row = met.enter_s - left.leave_s, weight, self._slot(left.leave_s)
+                moves[left.camera, met.camera].append(row)
+        self._moves = {pair: _Sample.of(rows) for pair, rows in moves.items()}
+        self._visits = {camera: _Sample.of(rows) for camera, rows in visits.items()}
+        self._site_visits = _Sample.of([row for rows in visits.values() for row in rows])
+        self._site_pace = {placed: self._pace(placed) for placed in (True, False)}
+        self._site_delays = self._delays()
+        self.travel = cache(self._travel)
+        self.dwell = cache(self._dwell)
 
-    def travel(self, source: str, target: str, distance_m: float | None) -> Duration:
-        """From leaving one view to entering the next."""
-        guess = UNKNOWN_TRAVEL
-        if distance_m:
-            unseen_m = max(distance_m - VIEW_LENGTH_M, distance_m / 4)
-            guess = Duration(unseen_m / TOWN_SPEED_M_S, TRAVEL_SPREAD)
-        return guess.given(self._travel_s[source, target], PRIOR_COUNT)
+    def travel_at(self, source: str, target: str, time_s: float) -> Travel:
+        return self.travel(source, target, self._slot(time_s))
 
-    def dwell(self, camera: str, own_dwells_s: Sequence[float] = ()) -> Duration:
+    def _travel(self, source: str, target: str, slot: int) -> Travel:
+        distance_m = self._distance_m(source, target)
+        moves = self._moves.get((source, target), _Sample.of([]))
+        site = self._site_pace[distance_m is not None].scaled(
+            _guess_s(distance_m) / UNKNOWN_TRAVEL_S
+        )
+        usual = moves.over(site, SITE_COUNT).scaled(math.exp(self._delay(moves, slot)))
+        count = float(moves.weights.sum())
+        unsure = SITE_COUNT / (count + SITE_COUNT)
+        tail = Duration.around(max(usual.quantile(0.5) / 2, 2.0), TAIL_SPREAD)
+        tail_share = LEAST_TAIL_SHARE + unsure * (TAIL_SHARE - LEAST_TAIL_SHARE)
+        may_overlap = distance_m is None or distance_m < 1.5 * VIEW_LENGTH_M
+        overlapped = float(moves.weights @ (moves.times_s < 0)) / (count + SITE_COUNT)
+        overlap = overlapped + unsure * OVERLAP_SHARE * may_overlap
+        return Travel(usual.blended(tail, tail_share), overlap)
+
+    def _dwell(self, camera: str, own_dwells_s: tuple[float, ...] = ()) -> Duration:
         """`own_dwells_s` are the followed vehicle's times in view so far, at any camera."""
-        usual = USUAL_DWELL.given(own_dwells_s, PRIOR_COUNT)
-        return usual.given(self._dwell_s[camera], PRIOR_COUNT)
+        logs = np.log([USUAL_DWELL_S] * 2 + [min(max(d, 0.5), 15.0) for d in own_dwells_s])
+        guess = Duration.around(math.exp(logs.mean()), DWELL_SPREAD)
+        site = self._site_visits.over(guess, GUESS_COUNT)
+        return self._visits.get(camera, _Sample.of([])).over(site, SITE_COUNT)
+
+    def _pace(self, placed: bool) -> Duration:
+        """The site's travel times, each as if its link's guess were UNKNOWN_TRAVEL_S."""
+        rows = [
+            (time_s * UNKNOWN_TRAVEL_S / _guess_s(distance_m), weight, 0)
+            for pair, moves in self._moves.items()
+            if ((distance_m := self._distance_m(*pair)) is not None) == placed
+            for time_s, weight in zip(moves.times_s, moves.weights, strict=True)
+        ]
+        guess = Duration.around(UNKNOWN_TRAVEL_S, TRAVEL_SPREAD if placed else UNKNOWN_SPREAD)
+        return _Sample.of(rows).over(guess, GUESS_COUNT)
+
+    def _delays(self) -> Floats:
+        """By slot, the logarithm of how much slower than usual the whole site is."""
+        sums, counts = np.zeros((2, 86400 // SLOT_S))
+        for moves in self._moves.values():
+            np.add.at(
+                sums, moves.slots.astype(int), moves.weights * (moves.logs - moves.logs.mean())
+            )
+            np.add.at(counts, moves.slots.astype(int), moves.weights)
+        return np.asarray(sums / (counts + 4 * SLOT_COUNT))
+
+    def _delay(self, moves: _Sample, slot: int) -> float:
+        site = float(self._site_delays[slot])
+        weights = moves.weights * (moves.slots == slot)
+        if not weights.any():
+            return site
+        own = float(weights @ (moves.logs - moves.logs.mean()))
+        return (own + SLOT_COUNT * site) / (float(weights.sum()) + SLOT_COUNT)
+
+    def _slot(self, time_s: float) -> int:
+        time_s = abs(time_s)  # a backward search counts time in reverse
+        return int((time_s + self._offset_s(time_s // 3600)) % 86400 // SLOT_S)
+
+
+def _guess_s(distance_m: float | None) -> float:
+    if distance_m is None:
+        return UNKNOWN_TRAVEL_S
+    return max(distance_m - VIEW_LENGTH_M, distance_m / 4, 5.0) / TOWN_SPEED_M_S
+
+
+def _utc_offset_s(time_s: float, timezone: str) -> float:
+    offset = local_time(time_s, timezone).utcoffset()
+    return offset.total_seconds() if offset else 0.0

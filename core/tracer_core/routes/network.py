@@ -2,21 +2,21 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
 
 import numpy as np
 
 from tracer_core.model.ground import Ground
-from tracer_core.model.network import SiteMap, Visit
-from tracer_core.routes.durations import Duration, Durations
-from tracer_core.routes.predictor import LINKED_SHARE, LocalFrequency, Predictor
+from tracer_core.model.network import Link, SiteMap, Visit
+from tracer_core.routes.direction import direction_ratio
+from tracer_core.routes.durations import VIEW_LENGTH_M, Durations
+from tracer_core.routes.predictor import LINKED_SHARE, NGram, Predictor
 from tracer_core.routes.trips import trips_in
 from tracer_core.site.links import link_graph
 
 UNLINKED_SHARE = 0.02  # links are incomplete; more finds odd routes, and more look-alikes
 UNLINKED_NEIGHBOURS = 4
-DIRECTION_SHARPNESS = 6.0  # of a von Mises curve: bearings good to about 25 degrees
-DIRECTION_DOUBT = 0.08  # roads bend and vehicles turn out of view, so no direction rules out
 
 
 @dataclass(frozen=True)
@@ -25,53 +25,63 @@ class Move:
 
     camera: str
     probability: float
-    travel: Duration
     bearing_deg: float | None
-
-
-def direction_ratio(seen_deg: float | None, expected_deg: float | None) -> float:
-    """How much more often a vehicle on the expected bearing is seen heading this way than any."""
-    if seen_deg is None or expected_deg is None:
-        return 1.0
-    peak = math.exp(DIRECTION_SHARPNESS * math.cos(math.radians(seen_deg - expected_deg)))
-    return DIRECTION_DOUBT + (1 - DIRECTION_DOUBT) * peak / float(np.i0(DIRECTION_SHARPNESS))
 
 
 class RouteNetwork:
     def __init__(
         self, site_map: SiteMap, history: Iterable[Visit] = (), predictor: Predictor | None = None
     ) -> None:
-        self.trips = trips = trips_in(history)
+        self._map = site_map
         self.cameras = {camera.id: camera for camera in site_map.cameras}
-        self.durations = Durations(trips)
         self.links = link_graph(site_map)
-        self.predictor = predictor or LocalFrequency(self.links, trips)
+        self.trips = trips_in(history)
+        self.predictor = predictor or NGram(self.links, self.trips)
         self._positions = Ground.around(site_map.cameras).positions(site_map.cameras)
         self._placed = list(self._positions)
         self._points = np.reshape(list(self._positions.values()), (-1, 2))
+        self._around, self._line = cache(self._cameras_around), cache(self._straight_line)
+        self.durations = Durations(self.trips, lambda a, b: self._line(a, b)[0], site_map.timezone)
+
+    @cached_property
+    def backward(self) -> "RouteNetwork":
+        """The same roads with time running in reverse, which answers "where did it come from?"."""
+        links = tuple(Link(link.target, link.source) for link in self._map.links)
+        history = (
+            Visit(str(number), visit.camera, -visit.leave_s, -visit.enter_s)
+            for number, trip in enumerate(self.trips)
+            for visit in trip
+        )
+        return RouteNetwork(replace(self._map, links=links), history)
 
     def moves(self, path: Sequence[str], leaving_deg: float | None = None) -> list[Move]:
         """Where a vehicle goes after `path`. The probabilities fall short of 1 by "no camera"."""
         here = path[-1]
-        shares = {c: p * (1 - UNLINKED_SHARE) for c, p in self.predictor.next_cameras(path).items()}
+        predicted = self.predictor.next_cameras(path)
+        shares = {camera: share * (1 - UNLINKED_SHARE) for camera, share in predicted.items()}
         unlinked = [camera for camera in self._around(here) if camera not in shares]
         shares |= {camera: UNLINKED_SHARE / len(unlinked) for camera in unlinked}
-        lines = {camera: self._line(here, camera) for camera in shares}
-        weights = {c: p * direction_ratio(leaving_deg, lines[c][1]) for c, p in shares.items()}
+        bearings = {camera: self._line(here, camera)[1] for camera in shares}
+        weights = {
+            c: share * direction_ratio(leaving_deg, bearings[c]) for c, share in shares.items()
+        }
         total = sum(weights.values()) + 1 - sum(shares.values())
-        return [
-            Move(camera, weights[camera] / total, self.durations.travel(here, camera, far_m), deg)
-            for camera, (far_m, deg) in lines.items()
-        ]
+        return [Move(camera, weights[camera] / total, bearings[camera]) for camera in shares]
+
+    def bearing_deg(self, path: Sequence[str]) -> float | None:
+        """Of the path's last move."""
+        return self._line(path[-2], path[-1])[1]
 
     def traffic_ratio(self, camera: str, entering_deg: float | None) -> float:
         """`direction_ratio` for the camera's traffic at large, most of which comes by its links."""
+        if entering_deg is None:
+            return 1.0
         bearings = [self._line(other, camera)[1] for other in self.links.predecessors(camera)]
         ratios = [direction_ratio(entering_deg, bearing_deg) for bearing_deg in bearings] or [1.0]
         return 1 - LINKED_SHARE + LINKED_SHARE * sum(ratios) / len(ratios)
 
-    def _around(self, here: str) -> list[str]:
-        """Cameras that a missing link would most likely lead to."""
+    def _cameras_around(self, here: str) -> list[str]:
+        """Those that a missing link would most likely lead to."""
         around = list(self.links.predecessors(here))
         if here in self._positions:
             distances_m = np.linalg.norm(self._points - self._positions[here], axis=1)
@@ -79,10 +89,11 @@ class RouteNetwork:
             around += [self._placed[index] for index in nearest]
         return [camera for camera in dict.fromkeys(around) if camera != here]
 
-    def _line(self, source: str, target: str) -> tuple[float | None, float | None]:
+    def _straight_line(self, source: str, target: str) -> tuple[float | None, float | None]:
         """Distance and bearing. Cameras closer than a view is long tell no bearing."""
-        if source not in self._positions or target not in self._positions:
+        if source == target or source not in self._positions or target not in self._positions:
             return None, None
         east_m, north_m = self._positions[target] - self._positions[source]
         distance_m = math.hypot(east_m, north_m)
-        return distance_m, math.degrees(math.atan2(east_m, north_m)) if distance_m > 40 else None
+        bearing_deg = math.degrees(math.atan2(east_m, north_m))
+        return distance_m, bearing_deg if distance_m > VIEW_LENGTH_M else None

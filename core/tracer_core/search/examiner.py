@@ -68,6 +68,10 @@ class Examiner:
     def __contains__(self, moment: Moment) -> bool:
         return moment in self._boxes
 
+    @property
+    def has_unreported(self) -> bool:
+        return bool(self._unreported)
+
     def examine(self, moments: Sequence[Moment]) -> list[Moment]:
         """Returns those that were new."""
         new = [moment for moment in dict.fromkeys(moments) if moment not in self]

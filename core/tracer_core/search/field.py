@@ -9,68 +9,81 @@ from tracer_core.model.recording import Span
 from tracer_core.search.forecast import DWELL_SHARES, Forecast
 
 MISS_RATE = 0.2  # how often one frame fails to show a vehicle that is in view
-FINEST_STEP_S = 0.1
-MOST_STEPS = 4000
-CURVE_POINTS = 48
+FINEST_STEP_S, COARSEST_STEP_S = 0.1, 0.5
+MOST_STEPS = 30_000
+CURVE_POINTS = 32
 
 
 class CameraField:
-    """`mass[d, i]` is the belief that the vehicle arrives in step i and stays for class d."""
+    """`mass[d, i]` is the belief that the vehicle arrives in step i and stays for class d.
 
-    def __init__(
-        self, camera: str, forecasts: Sequence[tuple[float, Forecast]], spans: Sequence[Span]
-    ) -> None:
-        legs = [(weight, f, leg) for weight, f in forecasts for leg in f.legs.get(camera, ())]
-        dwells_s = legs[0][1].dwells_s[camera]
-        start_s = min(f.left_s for _, f, _ in legs)
-        length_s = max(f.left_s + leg.horizon_s for _, f, leg in legs) - start_s
-        self._step_s = max(FINEST_STEP_S, float(dwells_s[0]) / 4, length_s / MOST_STEPS)
+    Steps run in the search's direction; times going in and out are wall times.
+    """
+
+    def __init__(self, camera: str, forecasts: Sequence[Forecast]) -> None:
+        forecasts = [forecast for forecast in forecasts if camera in forecast.legs]
+        legs = [(forecast, leg) for forecast in forecasts for leg in forecast.legs[camera]]
+        first, dwells_s = forecasts[0], forecasts[0].dwells_s[camera]
+        start_s = min(f.origin.onward_s - leg.early_s for f, leg in legs)
+        length_s = max(f.origin.onward_s + leg.horizon_s for f, leg in legs) - start_s
+        step_s = min(max(float(dwells_s[0]) / 4, FINEST_STEP_S), COARSEST_STEP_S)
+        self._side, self._step_s = first.origin.side, max(step_s, length_s / MOST_STEPS)
         edges_s = start_s + self._step_s * np.arange(int(length_s / self._step_s) + 2)
-        self.times_s = edges_s[1:]
-        arrivals = sum(
-            weight * leg.probability * np.diff(leg.arrived(edges_s - f.left_s))
-            for weight, f, leg in legs
+        self._onward_s = edges_s[1:]
+        shown_by = sum(
+            (f.trail.probability * leg.shown_by(edges_s - f.origin.onward_s) for f, leg in legs),
+            np.zeros(len(edges_s)),
         )
-        bounds_s = [bound for span in spans for bound in (span.start_s, span.end_s)]
-        self._open = np.searchsorted(bounds_s, self.times_s, side="right") % 2 == 1
-        self._mass = np.outer(DWELL_SHARES, arrivals * self._open)
+        elapsed_s = self._onward_s - first.origin.onward_s
+        self._open = np.searchsorted(first.footage_s[camera], elapsed_s, side="right") % 2 == 1
+        self._mass = np.outer(DWELL_SHARES, np.diff(shown_by) * self._open)
         self._stays = np.maximum(np.round(dwells_s / self._step_s), 1).astype(int)
-        self._covered: Floats | None = None
+        self._update()
 
     @property
-    def total(self) -> float:
-        return float(self._mass.sum())
-
-    @property
-    def covered(self) -> Floats:
-        """At each of `times_s`, the belief that a probe there would test."""
-        if self._covered is None:
-            arrived = self._mass.cumsum(axis=1)
-            covered = arrived.sum(axis=0)
-            for row, stay in zip(arrived, self._stays, strict=True):
-                covered[stay:] -= row[:-stay]
-            self._covered = covered * self._open
-        return self._covered
+    def peak_time_s(self) -> float:
+        return self._side * float(self._onward_s[self._covered.argmax()])
 
     def covered_at(self, times_s: Floats) -> Floats:
-        return np.interp(times_s, self.times_s, self.covered, left=0.0, right=0.0)
+        """The belief that a probe at each time would test."""
+        return np.interp(self._side * times_s, self._onward_s, self._covered, left=0.0, right=0.0)
 
-    def discount(self, time_s: float) -> None:
-        """Take in a probe: the vehicle is there only if it is a detection, or was missed."""
-        step = round((time_s - float(self.times_s[0])) / self._step_s)
-        if step >= 0:
-            for row, stay in zip(self._mass, self._stays, strict=True):
-                row[max(step - stay + 1, 0) : step + 1] *= MISS_RATE
-            self._covered = None
+    def discount(self, times_s: Sequence[float]) -> None:
+        """Take in probes: the vehicle is there only if it is a detection, or was missed."""
+        for step in map(self._step, times_s):
+            if step >= 0:
+                for row, stay in zip(self._mass, self._stays, strict=True):
+                    row[max(step - stay + 1, 0) : step + 1] *= MISS_RATE
+        if times_s:
+            self._update()
 
-    def close(self, time_s: float) -> None:
-        """Plan no more probes at this step: it has no frame left to examine."""
-        self._open[np.abs(self.times_s - time_s).argmin()] = False
-        self._covered = None
+    def close(self, times_s: Sequence[float], reach_s: float = 0.0) -> None:
+        """Plan no more probes at these times, or within reach of them."""
+        reach = int(reach_s / self._step_s)
+        for step in map(self._step, times_s):
+            self._open[max(step - reach, 0) : max(step + reach + 1, 0)] = False
+        self._update()
 
     def curve(self, total: float) -> tuple[Span, tuple[float, ...]]:
-        """`covered` as a share of `total`, over the stretch that holds nearly all of it."""
-        running = self.covered.cumsum()
-        first, last = self.times_s[np.searchsorted(running, running[-1] * np.array([0.002, 0.97]))]
-        shares = self.covered_at(np.linspace(first, last, CURVE_POINTS)) / total
-        return Span(float(first), float(last)), tuple(shares.round(4).tolist())
+        """`covered_at` as a share of `total`, over the stretch that holds nearly all of it."""
+        if self._outline is None:
+            running = self._covered.cumsum()
+            steps = np.searchsorted(running, running[-1] * np.array([0.002, 0.97]))
+            first_s, last_s = sorted((self._side * self._onward_s[steps]).tolist())
+            points = self.covered_at(np.linspace(first_s, last_s, CURVE_POINTS))
+            self._outline = Span(first_s, last_s), points
+        span, points = self._outline
+        return span, tuple((points / total).round(4).tolist())
+
+    def _step(self, time_s: float) -> int:
+        return round((self._side * time_s - float(self._onward_s[0])) / self._step_s)
+
+    def _update(self) -> None:
+        arrived = self._mass.cumsum(axis=1)
+        covered = arrived.sum(axis=0)
+        self.total = float(covered[-1])
+        for row, stay in zip(arrived, self._stays, strict=True):
+            covered[stay:] -= row[:-stay]
+        self._covered = np.maximum(covered, 0.0) * self._open
+        self.peak = float(self._covered.max())
+        self._outline: tuple[Span, Floats] | None = None

@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from tracer_core.model.events import Sighting
 from tracer_core.model.recording import Moment
 from tracer_core.search.examiner import Examiner, View
-from tracer_core.search.motion import continuation, next_gap_s
-from tracer_core.search.track import Track
+from tracer_core.search.motion import UNFOLLOWED_GAP_S, continuation, is_seen_again, next_gap_s
+from tracer_core.search.track import TARGET_ID, Track
 
 LONGEST_FOLLOW_S = 4 * 3600.0
 BEFORE, AFTER = -1, 1
@@ -25,24 +26,49 @@ class Step:
 class Follower:
     """Every detection belongs to one track. Tracks that prove to be one vehicle are merged."""
 
-    def __init__(self, examiner: Examiner) -> None:
-        self._examiner = examiner
+    def __init__(self, examiner: Examiner, last_id: int = TARGET_ID) -> None:
+        self._examiner, self._last_id = examiner, last_id
         self._track_of: dict[View, Track] = {}
         # By a track's end and side: how far past it the vehicle was looked for in vain.
         self._misses_s: defaultdict[tuple[View, int], list[float]] = defaultdict(list)
-        self._opened = 0
         self.tracks: defaultdict[str, list[Track]] = defaultdict(list)
-        self.kept: set[Track] = set()  # on a trail, so never merged away
-        self.target = self._open(examiner.clicked)
-        self.kept.add(self.target)
+        self.target = self._open(TARGET_ID, examiner.clicked)
+        self.kept = {self.target}  # on a trail, so never merged away
+        self.barred: set[Track] = set()  # rejected by the analyst
         self.take_in([examiner.clicked.moment])
 
+    def restore(self, id_: int, path: Sequence[Sighting]) -> Track:
+        """A track of an earlier run."""
+        views = [self._examiner.view_of(sighting) for sighting in path]
+        track = self.target if id_ == TARGET_ID else self._open(id_, views[0])
+        for view in views:
+            if all(view.moment != known.moment for known in track.views):
+                self._add(track, view)
+        return track
+
     def take_in(self, moments: Iterable[Moment]) -> None:
-        """Start a track for each detection that has none."""
+        """Give each detection that has none a track: one that is plainly its own, or a new one."""
         for moment in moments:
-            for view in self._examiner.views(moment):
-                if view not in self._track_of:
-                    self._open(view)
+            new = [view for view in self._examiner.views(moment) if view not in self._track_of]
+            near = (
+                [
+                    t
+                    for t in self.tracks[moment.camera]
+                    if t.is_within(UNFOLLOWED_GAP_S, moment.time_s)
+                ]
+                if new
+                else []
+            )
+            for view in new:
+                if own := next((track for track in near if is_seen_again(track.views, view)), None):
+                    self._add(own, view)
+                else:
+                    self._last_id += 1
+                    self._open(self._last_id, view)
+
+    def has_ended(self, track: Track, side: int) -> bool:
+        """Whether it has been followed out of view on that side."""
+        return self._next_step(track, side) is None
 
     def next_steps(self, track: Track, sides: Iterable[int] = (BEFORE, AFTER)) -> list[Step]:
         """None once the track has been followed out of view on those sides."""
@@ -68,11 +94,14 @@ class Follower:
             if not (view and self._merge(track, self._track_of[view])):
                 self._misses_s[inward[0], step.side].append(gap_s)
 
-    def _open(self, view: View) -> Track:
-        track = self._track_of[view] = Track(self._opened, view)
-        self._opened += 1
+    def _open(self, id_: int, view: View) -> Track:
+        track = self._track_of[view] = Track(id_, view)
         self.tracks[track.camera].append(track)
         return track
+
+    def _add(self, track: Track, view: View) -> None:
+        track.add(view)
+        self._track_of[view] = track
 
     def _merge(self, track: Track, other: Track) -> bool:
         shares_a_frame = {v.moment for v in track.views} & {v.moment for v in other.views}
@@ -81,8 +110,7 @@ class Follower:
         if other in self.kept:
             track, other = other, track
         for view in other.views:
-            track.add(view)
-            self._track_of[view] = track
+            self._add(track, view)
         self.tracks[track.camera].remove(other)
         return True
 

@@ -9,17 +9,17 @@ from collections.abc import Sequence
 import numpy as np
 
 from tracer_core.search.examiner import View
-from tracer_core.search.track import distance_in_lengths
+from tracer_core.search.track import STILL_LENGTHS, distance_in_lengths
 
 FIRST_GAP_S = 0.5
 SHORTEST_GAP_S, LONGEST_MOVING_GAP_S = 0.4, 1.5
 STRIDE_LENGTHS = 1.3  # how far a gap lets the vehicle go; further saves frames and loses tracks
-STILL_LENGTHS = 0.15
 MOST_MISSES = 6
 UNKNOWN_SPEED_LENGTHS_S = 4.0
 LEAST_SCORE = 0.05
 SCORE_PER_S = 0.2  # the longer the gap, the more likely another vehicle has taken its place
 MOST_SCORE = 0.65
+UNFOLLOWED_SCORE, UNFOLLOWED_GAP_S = 0.8, 20.0
 
 
 def next_gap_s(inward: Sequence[View], misses_s: Sequence[float]) -> float | None:
@@ -46,6 +46,16 @@ def continuation(inward: Sequence[View], views: Sequence[View]) -> View | None:
     gap_s = abs(best.time_s - inward[0].time_s)
     return (
         best if _score(inward, best) >= min(LEAST_SCORE + SCORE_PER_S * gap_s, MOST_SCORE) else None
+    )
+
+
+def is_seen_again(views: Sequence[View], view: View) -> bool:
+    """Whether a detection that nobody was following is plainly a track's own vehicle."""
+    nearest = min(views, key=lambda known: abs(known.time_s - view.time_s))
+    return (
+        0 < abs(nearest.time_s - view.time_s) <= UNFOLLOWED_GAP_S
+        and float(nearest.vector @ view.vector) >= UNFOLLOWED_SCORE
+        and _score([nearest], view) >= UNFOLLOWED_SCORE
     )
 
 

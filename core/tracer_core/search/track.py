@@ -13,6 +13,8 @@ from tracer_core.search.examiner import View
 # A typical pole-mounted camera. Others bend the bearings, which are trusted only loosely.
 TILT_RAD = math.radians(28)
 FIELD_OF_VIEW_RAD = math.radians(60)
+TARGET_ID = 0
+STILL_LENGTHS = 0.15
 LEAST_MOVE = 0.5  # in lengths of its box: below this, jitter would pass for a direction
 LEAST_AREA_SHARE = 0.3  # of its largest view: smaller ones are mostly blur
 
@@ -42,11 +44,29 @@ class Track:
         least = LEAST_AREA_SHARE * _clarity(self.clearest)
         return np.array([view.vector for view in self.views if _clarity(view) >= least])
 
-    def entering_deg(self, heading_deg: float | None) -> float | None:
-        return _bearing_from(self.views, heading_deg)
+    @property
+    def in_view_s(self) -> float:
+        return self.views[-1].time_s - self.views[0].time_s
 
-    def leaving_deg(self, heading_deg: float | None) -> float | None:
-        back = _bearing_from(self.views[::-1], heading_deg)
+    @property
+    def is_still(self) -> bool:
+        return (
+            len(self.views) > 1
+            and distance_in_lengths(self.views[0], self.views[-1]) < STILL_LENGTHS
+        )
+
+    def is_within(self, reach_s: float, time_s: float) -> bool:
+        return self.views[0].time_s - reach_s <= time_s <= self.views[-1].time_s + reach_s
+
+    def met(self, side: int) -> View:
+        """The view that a search going toward `side` comes to first."""
+        return self.views[0 if side > 0 else -1]
+
+    def entering_deg(self, side: int, heading_deg: float | None) -> float | None:
+        return _bearing_from(self.views[::side], heading_deg)
+
+    def leaving_deg(self, side: int, heading_deg: float | None) -> float | None:
+        back = self.entering_deg(-side, heading_deg)
         return None if back is None else back + 180
 
 
@@ -76,4 +96,5 @@ def _on_ground(view: View) -> Floats:
     x, y = view.box.centre
     right, down = (x - width / 2) / focal_px, (y - height / 2) / focal_px
     sine, cosine = math.sin(TILT_RAD), math.cos(TILT_RAD)
-    return np.array([right, cosine - down * sine]) / max(sine + down * cosine, 0.1)
+    depth = 1 / max(sine + down * cosine, 0.1)
+    return np.array([right * depth, (cosine - down * sine) * depth])

@@ -1,0 +1,196 @@
+"""Following the trail one way in time, hop after hop, with runners-up as trails of their own."""
+
+from collections.abc import Generator, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from tracer_core.model.events import Event, FootageWanted, Option, Scope
+from tracer_core.routes.network import RouteNetwork
+from tracer_core.search.follower import AFTER, BEFORE
+from tracer_core.search.forecast import Forecast
+from tracer_core.search.hop import Hop
+from tracer_core.search.ledger import Ledger
+from tracer_core.search.legs import Origin, legs_after_a_stop, legs_between, legs_onward
+from tracer_core.search.track import Track
+from tracer_core.search.trail import Trail
+from tracer_core.search.weigher import Weighing
+
+MOST_TRAILS = 3
+LIVE_SHARE = 0.1  # of the best trail's belief; each live trail costs frames at the next hop
+SECOND_LOOK_SHARE = 0.1  # of the weight against; a weaker last candidate is let go
+LONG_STAY_QUANTILE = 0.9
+
+Search = Generator[Event, None, "TrailEnd"]
+
+
+@dataclass(frozen=True)
+class TrailEnd:
+    """`unexamined` is the share of the last hop's belief left in footage that there is."""
+
+    last: Track
+    is_in_view: bool  # as the footage ends
+    unexamined: float
+    closest: tuple[Option, ...]
+    wanted: tuple[FootageWanted, ...]
+
+
+class Pursuit:
+    """`side` is AFTER to go forward and BEFORE to go backward; trails run in that direction."""
+
+    def __init__(self, side: int, scope: Scope, network: RouteNetwork, ledger: Ledger) -> None:
+        self._side, self._scope, self._ledger = side, scope, ledger
+        self._network = network if side == AFTER else network.backward
+        self._follower, self._world = ledger.follower, ledger.examiner.world
+        self._wanted: list[FootageWanted] = []
+
+    def run(self) -> Search:
+        trails = [Trail(tuple(self._ledger.route[:: self._side]))]
+        yield from self._watch(trails[0], briefly=True)
+        stopped: Trail | None = None  # the rival account: the trail had ended a hop before
+        while True:
+            hop = self._hop(trails)
+            yield from hop.run()
+            if hop.is_stale:
+                continue
+            if hop.is_found:
+                trails, stopped = self._onward(hop)
+            elif (yield from self._has_stayed(trails[0])):
+                continue
+            elif supported := (yield from self._second_look(hop)):
+                trails, stopped = [supported], None
+            else:
+                return (yield from self._end(hop, stopped))
+            self._scope = replace(self._scope, patience=0, sweep=False)
+            yield from self._show(trails[0])
+            trails[0] = yield from self._look_between(trails[0], len(trails[0].tracks) - 1)
+
+    def _hop(self, trails: Sequence[Trail]) -> Hop:
+        forecasts = [self._forecast(trail) for trail in trails]
+        return Hop(forecasts, self._network, self._ledger, self._scope.sweep)
+
+    def _forecast(self, trail: Trail) -> Forecast:
+        origin = self._origin(trail)
+        legs = list(legs_onward(origin, self._network, self._world, self._scope.horizon_s))
+        if self._scope.patience:
+            usual = Forecast(trail, origin, legs, self._network, self._world)
+            legs += legs_after_a_stop(legs, usual.not_seen, self._scope.patience)
+        return Forecast(trail, origin, legs, self._network, self._world)
+
+    def _origin(self, trail: Trail) -> Origin:
+        last, side = trail.last, self._side
+        has_left = self._follower.has_ended(last, side)
+        whole = (t for t in trail.tracks if all(self._follower.has_ended(t, s) for s in (-1, 1)))
+        heading_deg = self._network.cameras[last.camera].heading_deg
+        return Origin(
+            tuple(track.camera for track in trail.tracks),
+            side,
+            side * last.met(-side).time_s,
+            has_left,
+            last.in_view_s,
+            last.leaving_deg(side, heading_deg) if has_left else None,
+            tuple(round(track.in_view_s) or 0.5 for track in whole if len(track.views) > 1),
+        )
+
+    def _watch(self, trail: Trail, briefly: bool = False) -> Iterator[Event]:
+        """Follow the trail's last vehicle out of view; `briefly` only as far as is sure to pay."""
+        track, examiner = trail.last, self._ledger.examiner
+        camera = self._network.cameras[track.camera]
+        belief = self._hop([trail]).belief()
+        reason = f"Watching the vehicle pass {camera.name}."
+        while True:
+            if examiner.has_unreported:
+                yield examiner.end_round(self._ledger.hop, reason, belief, self._side == BEFORE)
+            sides = (BEFORE, AFTER) if briefly else (self._side,)
+            enough = briefly and camera.heading_deg is None and len(track.views) > 1
+            if enough or not (steps := self._follower.next_steps(track, sides)):
+                break
+            self._follower.take_steps(steps)
+        yield from self._ledger.report(track)
+
+    def _has_stayed(self, trail: Trail) -> Generator[Event, None, bool]:
+        """Before giving up, see whether the vehicle simply stood in view for unusually long."""
+        last = trail.last
+        if self._follower.has_ended(last, self._side):
+            return False
+        known_s = last.in_view_s
+        yield from self._watch(trail)
+        usual = self._network.durations.dwell(last.camera).remaining
+        return last.in_view_s - known_s > usual.quantile(LONG_STAY_QUANTILE)
+
+    def _onward(self, hop: Hop) -> tuple[list[Trail], Trail]:
+        best = hop.weighings[0]
+        live = [w for w in hop.weighings[:MOST_TRAILS] if w.weight >= LIVE_SHARE * best.weight]
+        total = sum(weighing.weight for weighing in live)
+        trails = [self._extended(hop, weighing, weighing.weight / total) for weighing in live]
+        return trails, replace(best.after, probability=hop.against / total)
+
+    def _extended(self, hop: Hop, weighing: Weighing, probability: float = 1.0) -> Trail:
+        self._ledger.nominate(weighing.track, hop.options())
+        return Trail((*weighing.after.tracks, weighing.track), probability)
+
+    def _second_look(self, hop: Hop) -> Generator[Event, None, Trail | None]:
+        """Judge a doubtful candidate again at its own next camera, where it may show better.
+
+        A look-alike drives on as well, so only the gain in likeness to the trail counts.
+        """
+        if not hop.weighings or hop.weighings[0].weight < SECOND_LOOK_SHARE * hop.against:
+            return None
+        doubtful = hop.weighings[0]
+        trail = self._extended(hop, doubtful)
+        usual = replace(self._scope, patience=0)
+        legs = legs_onward(self._origin(trail), self._network, self._world, usual.horizon_s)
+        nearest = [leg for leg in legs if len(leg.path) == 1]
+        forecast = Forecast(trail, self._origin(trail), nearest, self._network, self._world)
+        further = Hop([forecast], self._network, self._ledger)
+        yield from further.run()
+        if further.is_stale or not further.is_found:
+            return None
+        best = further.weighings[0]
+        again = self._ledger.examiner.matcher.compare(doubtful.after.vectors, best.track.vectors)
+        gain = again.likelihood_ratio / max(doubtful.likelihood_ratio, 1.0)
+        return self._extended(further, best) if doubtful.weight * gain > hop.against else None
+
+    def _look_between(self, trail: Trail, index: int) -> Generator[Event, None, Trail]:
+        """Search the cameras that the vehicle may have passed on its way to a track."""
+        track, before = trail.tracks[index], Trail(trail.tracks[:index])
+        onward, met_s = self._forecast(before), track.met(self._side).time_s
+        heading_deg = self._network.cameras[track.camera].heading_deg
+        arrivals = onward.in_view(track.camera, met_s, track.entering_deg(self._side, heading_deg))
+        network, world = self._network, self._world
+        legs = list(legs_between(onward.origin, arrivals, onward.elapsed_s(met_s), network, world))
+        if not legs:
+            return trail
+        forecast = Forecast(before, onward.origin, legs, network, world)
+        hop = Hop([forecast], network, self._ledger)
+        yield from hop.run()
+        if hop.is_stale or not hop.is_found or hop.weighings[0].track in trail.tracks:
+            self._want(hop)
+            return trail
+        tracks = self._extended(hop, hop.weighings[0]).tracks + trail.tracks[index:]
+        trail = replace(trail, tracks=tracks)
+        yield from self._show(trail)
+        trail = yield from self._look_between(trail, index + 1)
+        return (yield from self._look_between(trail, index))
+
+    def _end(self, hop: Hop, stopped: Trail | None) -> Search:
+        final = max(hop.forecasts, key=lambda f: f.trail.probability * f.not_seen).trail
+        closest = hop.options()
+        if stopped and stopped.probability > hop.total:  # a true hit would likely have gone on
+            closest = (Option(final.last.id, hop.total / (hop.total + stopped.probability)),)
+            final = stopped
+        else:
+            self._want(hop)
+        yield from self._show(final)
+        last = final.last
+        just_after_s = last.met(-self._side).time_s + 2.0 * self._side
+        is_in_view = self._world.locate(last.camera, just_after_s) is None
+        return TrailEnd(last, is_in_view, hop.unexamined / hop.total, closest, tuple(self._wanted))
+
+    def _want(self, hop: Hop) -> None:
+        self._wanted += (
+            replace(wanted, probability=wanted.probability * forecast.trail.probability / hop.total)
+            for forecast in hop.forecasts
+            for wanted in forecast.unrecorded()
+        )
+
+    def _show(self, trail: Trail) -> Iterator[Event]:
+        return self._ledger.show(trail.tracks[:: self._side])

@@ -1,0 +1,68 @@
+"""Weighing each vehicle seen as the next sighting: its prior, its looks, and the other traffic."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from tracer_core.routes.network import RouteNetwork
+from tracer_core.search.examiner import Examiner
+from tracer_core.search.field import MISS_RATE
+from tracer_core.search.follower import Follower
+from tracer_core.search.forecast import Forecast
+from tracer_core.search.track import Track
+from tracer_core.search.trail import Trail
+
+LEAST_RATIO = 0.01  # a vehicle that looks less alike than this is not worth a prior
+
+
+@dataclass(frozen=True)
+class Weighing:
+    """`weight` is summed over all live trails; `after` is the one that gives most."""
+
+    track: Track
+    weight: float
+    likelihood_ratio: float
+    after: Trail
+
+
+class Weigher:
+    def __init__(
+        self,
+        forecasts: Sequence[Forecast],
+        examiner: Examiner,
+        follower: Follower,
+        network: RouteNetwork,
+    ) -> None:
+        self._forecasts, self._network = forecasts, network
+        self._examiner, self._follower = examiner, follower
+        self._cameras = dict.fromkeys(camera for forecast in forecasts for camera in forecast.legs)
+        self._known: dict[tuple[Track, int], Weighing | None] = {}
+
+    def weighings(self) -> list[Weighing]:
+        """Heaviest first. A track is weighed again only when it has gained views."""
+        weighings = []
+        for camera in self._cameras:
+            for track in self._follower.tracks[camera]:
+                state = track, len(track.views)
+                if state not in self._known:
+                    self._known[state] = self._weigh(track)
+                if weighing := self._known[state]:
+                    weighings.append(weighing)
+        return sorted(weighings, key=lambda weighing: -weighing.weight)
+
+    def _weigh(self, track: Track) -> Weighing | None:
+        side = self._forecasts[0].origin.side
+        entering_deg = track.entering_deg(side, self._network.cameras[track.camera].heading_deg)
+        others = self._examiner.vehicles_per_frame(track.camera)
+        others *= self._network.traffic_ratio(track.camera, entering_deg)
+        parts = []
+        for forecast in self._forecasts:
+            trail = forecast.trail
+            if track in trail.tracks or track in self._follower.barred:
+                continue
+            ratio = self._examiner.matcher.compare(trail.vectors, track.vectors).likelihood_ratio
+            if ratio >= LEAST_RATIO:
+                legs = forecast.in_view(track.camera, track.met(side).time_s, entering_deg)
+                weight = trail.probability * sum(legs.values()) * (1 - MISS_RATE) * ratio / others
+                parts.append(Weighing(track, weight, ratio, trail))
+        weight = sum(part.weight for part in parts)
+        return replace(max(parts, key=lambda part: part.weight), weight=weight) if weight else None
