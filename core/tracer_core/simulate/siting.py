@@ -14,7 +14,7 @@ VIEW_RADIUS_M = 25.0
 _CLOSEST_M = 1.5 * VIEW_RADIUS_M  # any closer, and two cameras show much the same
 # Of the widest spacing that still fits all cameras. More spreads them over quiet streets; less
 # strings them along the few busiest roads.
-_SPREAD = 0.5
+_SPREAD = 0.3
 _SAMPLE_ORIGINS, _SAMPLE_DESTINATIONS = 200, 40
 
 
