@@ -68,7 +68,7 @@ class Arena:
 
     def _policy(self, name: str, scene: Scene) -> PolicyFactory:
         if name in _STRATEGIES:
-            settings = self._tuned(name, scene.conditions)
+            settings = self.tuned(name, scene.conditions)
             return partial(Traversal, strategy=_STRATEGIES[name], settings=settings)
         if name in ("naive", "pp"):
             return partial(Scan, screens=name == "pp", settings=self._scanning(scene.conditions))
@@ -77,14 +77,14 @@ class Arena:
     def _scanning(self, conditions: Conditions) -> Settings:
         """Only the threshold matters to a scan. It borrows that of `graph`, which reads most."""
         if conditions.erring_matcher:
-            return self._tuned("graph", conditions)
+            return self.tuned("graph", conditions)
         return frame_by_frame(self.network)
 
-    def _tuned(self, name: str, conditions: Conditions) -> Settings:
+    def tuned(self, name: str, conditions: Conditions) -> Settings:
         if (name, conditions) not in self.settings:
             tuner = Tuner(self.dataset, self.network, _STRATEGIES[name], conditions)
             self.settings[name, conditions] = (
-                tuner.strided(self._tuned("tracer", conditions))
+                tuner.strided(self.tuned("tracer", conditions))
                 if name == STRIDED
                 else tuner.tuned()
             )

@@ -1,4 +1,4 @@
-"""The published policies' parameters, each set on training trips to read least at the best recall."""
+"""The published policies' parameters, set on training trips to read least at the best recall."""
 
 import math
 from collections.abc import Callable, Iterable, Sequence
