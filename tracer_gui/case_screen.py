@@ -33,7 +33,7 @@ class CaseScreen(QWidget):
         self.video = VideoPanel(session)
         self.search = SearchPanel(session)
         self.timeline = TimelinePanel(session)
-        self.hits = HitsPanel(session)
+        self.hits = HitsPanel(session, self.toolbar.routes.learn)
         self.runners_up = RunnersUpPanel(session)
 
         across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical

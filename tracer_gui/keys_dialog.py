@@ -4,8 +4,9 @@ from collections import defaultdict
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QWidget
 
+from tracer_gui.look.dialog import Dialog
 from tracer_gui.look.parts import key_name
 from tracer_gui.look.plain_text import label
 
@@ -44,15 +45,7 @@ def _table(commands: list[QAction]) -> QGridLayout:
     return grid
 
 
-class KeysDialog(QDialog):
+class KeysDialog(Dialog):
     def __init__(self, window: QWidget) -> None:
-        super().__init__(window)
-        self.setWindowTitle("Keys")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        buttons = QDialogButtonBox()
-        buttons.addButton("Close", QDialogButtonBox.ButtonRole.RejectRole)
-        buttons.rejected.connect(self.reject)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(20, 18, 20, 14)
-        column.addLayout(_table(commands_of(window)))
-        column.addWidget(buttons)
+        super().__init__(window, "Keys")
+        self.body.addLayout(_table(commands_of(window)))

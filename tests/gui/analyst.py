@@ -42,6 +42,14 @@ class Analyst:
     def cards(self):
         return self.case.hits.row.cards
 
+    @property
+    def states(self):
+        return [card.face.state for card in self.cards]
+
+    @property
+    def status(self):
+        return self.case.search.status
+
     def wait(self, condition, timeout_ms=20_000):
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=timeout_ms)
 
@@ -100,6 +108,15 @@ class Analyst:
         self.wait(lambda: searches.shown and searches.shown.ended and not searches.busy, MODELS_MS)
         return searches.shown
 
+    def reopen(self):
+        return self.open(self.session.investigation.path)
+
+    def dialog(self, kind):
+        def shown():
+            return next((each for each in self.window.findChildren(kind) if each.isVisible()), None)
+
+        self.wait(shown)
+        return shown()
+
     def message_box(self):
-        self.wait(lambda: self.window.findChild(QMessageBox))
-        return self.window.findChild(QMessageBox)
+        return self.dialog(QMessageBox)

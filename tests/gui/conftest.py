@@ -3,6 +3,7 @@
 import gc
 import multiprocessing
 import threading
+from functools import partialmethod
 
 import pytest
 from PySide6.QtCore import QEvent
@@ -66,6 +67,7 @@ def no_models(monkeypatch):
     monkeypatch.setattr(Investigation, "warm_up", lambda *_: "CPU")
     monkeypatch.setattr(Investigation, "vehicles_in", staged.vehicles_in)
     monkeypatch.setattr(Investigation, "follow", staged.follow)
+    monkeypatch.setattr(Investigation, "keep_looking", staged.keep_looking)
 
 
 @pytest.fixture
@@ -86,4 +88,15 @@ def searching(watching):
     """An analyst in the middle of the staged search."""
     watching.click_picture(*staged.VEHICLE.centre)
     watching.wait(lambda: watching.session.searches.round)
+    return watching
+
+
+@pytest.fixture
+def finished(watching, monkeypatch):
+    """An analyst whose search has ended, with a hit on either side of the clicked sighting."""
+    follow = partialmethod(staged.follow, script=staged.both_ways)
+    monkeypatch.setattr(Investigation, "follow", follow)
+    watching.go_to("north", staged.START_S + 6)
+    watching.click_picture(*staged.VEHICLE.centre)
+    watching.wait_for_end()
     return watching

@@ -43,7 +43,7 @@ def test_a_click_gives_a_route_that_is_there_on_reopening_even_without_the_site(
     assert stored.ended.outcome is Outcome.DONE
     assert stored.hits == live.hits
     faces, bars = [card.face for card in in_town.cards], in_town.case.search.bars.bars
-    assert [face.badge for face in faces] == ["★", *map(str, range(1, len(route) + 1))]
+    assert [face.badge.text for face in faces] == ["★", *map(str, range(1, len(route) + 1))]
 
     last = stored.hits[-1].candidate.sighting
     for site_is_gone in (False, True):

@@ -142,7 +142,7 @@ from tracer_gui.window import MainWindow
 show = MainWindow.show_fitted
 MainWindow.show_fitted = lambda window: (show(window), QTimer.singleShot(50, window.close))
 assert main([]) == 0
-assert "torch" not in sys.modules
+assert not {"torch", "scipy", "networkx"} & set(sys.modules)
 """
     environment = os.environ | {"QT_QPA_PLATFORM": "offscreen"}
     subprocess.run([sys.executable, "-c", script], env=environment, check=True, timeout=60)

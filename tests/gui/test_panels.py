@@ -42,11 +42,11 @@ def test_the_bars_show_each_camera_and_not_seen_again(searching):
     )
 
 
-def test_a_hit_is_proposed_with_a_similarity_and_no_chance(searching):
+def test_a_hit_is_proposed_in_plain_words_and_with_no_chance(searching):
     start, hit = (card.face for card in searching.cards)
-    assert (start.badge, start.title, start.time) == ("★", "North Rd", "08:00:00")
-    assert (hit.badge, hit.time, hit.detail) == ("1", "08:00:05", "Similarity 0.82")
-    assert hit.state.startswith("Proposed")
+    assert (start.badge.text, start.title, start.time) == ("★", "North Rd", "08:00:00")
+    assert (hit.badge.text, hit.time, hit.state) == ("1", "08:00:05", "Proposed")
+    assert (hit.likeness, hit.detail, hit.warning) == ("Very alike", "Similarity 0.82", "")
     assert "%" not in searching.cards[1].toolTip()
 
 
@@ -75,7 +75,7 @@ def test_the_video_follows_the_search_until_the_analyst_takes_over(searching):
 
 
 def test_a_search_pauses_steps_resumes_and_stops(searching):
-    rounds, panel = searching.session.searches.shown.rounds, searching.case.search
+    rounds, panel = searching.session.searches.shown.rounds, searching.status
     searching.press("P")
     searching.qtbot.wait(300)
     paused_at = len(rounds)
@@ -106,9 +106,9 @@ def test_the_chooser_switches_between_searches(searching):
     searching.click_picture(*VEHICLE.centre)
     searching.wait(lambda: searching.case.search.chooser.count() == 2)
     assert searching.cards[0].face.time == "08:00:02"
-    searching.press("C")
+    searching.press("T")
     assert searching.cards[0].face.time == "08:00:00"
-    assert searching.case.search.state.text() == "Search stopped"
+    assert searching.status.state.text() == "Search stopped"
 
 
 def test_markup_in_names_stays_text(searching):
@@ -129,12 +129,12 @@ def test_markup_in_names_stays_text(searching):
     assert MARKUP in [item.toPlainText() for item in plotted if hasattr(item, "toPlainText")]
 
 
-def test_a_search_fits_a_small_screen_in_light_and_dark(searching, themed_app):
-    searching.press("4", "Esc")
-    searching.wait_for_end()
-    needed = searching.window.minimumSizeHint()
+def test_a_search_fits_a_small_screen_in_light_and_dark(finished, themed_app):
+    finished.press("4", "C")
+    finished.wait(finished.case.hits.learn.isVisible)
+    needed = finished.window.minimumSizeHint()
     assert needed.width() <= 1366 and needed.height() <= 690
-    timeline = searching.case.timeline.timeline.viewport()
+    timeline = finished.case.timeline.timeline.viewport()
     for scheme in (theme.DARK, theme.LIGHT):
         theme.apply(themed_app, scheme)
         themed_app.processEvents()
@@ -152,3 +152,5 @@ def test_every_key_does_one_thing_and_is_in_the_manual(watching):
     watching.press("F1")
     listed = {label.text() for label in watching.window.findChild(KeysDialog).findChildren(QLabel)}
     assert listed >= {action.text() for action in commands}
+    needed = watching.dialog(KeysDialog).size()
+    assert needed.width() <= 1366 and needed.height() <= 700

@@ -6,14 +6,15 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from tracer_core.model.events import Belief, CameraBelief
+from tracer_core.model.events import Belief, CameraBelief, Sighting
 from tracer_core.model.network import Camera, Link, SiteMap
 from tracer_core.model.picture import Box, intersections
-from tracer_core.model.recording import Span
+from tracer_core.model.recording import Moment, Span
 from tracer_gui.panels.belief_bars import bars_of
 from tracer_gui.session.background import Background, NewestOnly
 from tracer_gui.state import wording
 from tracer_gui.state.map_layout import Label, lay_out, place_labels
+from tracer_gui.state.route import box_at
 from tracer_gui.state.viewport import TimeWindow, Viewport
 
 
@@ -66,6 +67,13 @@ def test_bars_that_do_not_fit_are_summed_and_never_dropped():
     bars = bars_of(Belief(cameras, 0.05, 0.15), 4, str)
     assert [bar.name for bar in bars] == ["0", "1", "Other cameras", "Not seen again"]
     assert [bar.probability for bar in bars] == pytest.approx([0.1, 0.1, 0.65, 0.15])
+
+
+@pytest.mark.parametrize(("moved_px", "boxed"), [(4, True), (400, False)])
+def test_over_a_long_gap_only_a_vehicle_that_waited_in_place_keeps_its_box(moved_px, boxed):
+    first = Sighting(Moment("a", 1, 0, 0.0), Box(0, 0, 60, 40))
+    last = Sighting(Moment("a", 1, 300, 30.0), Box(moved_px, 0, moved_px + 60, 40))
+    assert (box_at(first, (first, last), Moment("a", 1, 150, 15.0)) is not None) == boxed
 
 
 def test_no_chance_is_worded_as_certain():

@@ -1,6 +1,6 @@
-"""Small things that several panels paint: text, badges and crops."""
+"""Small things that several panels paint: text, plates and crops."""
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPainterPath, QPen, QWheelEvent
 
 from tracer_core.model.picture import Box
@@ -46,25 +46,6 @@ def draw_plate(painter: QPainter, area: QRectF, colour: str | QColor, radius: fl
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(QColor(colour))
     painter.drawRoundedRect(area, radius, radius)
-
-
-def badge_width(text: str, height: float) -> float:
-    return max(height, (0.38 * len(text) + 0.5) * height)
-
-
-def draw_badge(painter: QPainter, centre: QPointF, text: str, height: float = 20) -> None:
-    """A waypoint's number, which looks the same on the map, the timeline and its card."""
-    scheme = colours()
-    area = QRectF(0, 0, badge_width(text, height), height)
-    area.moveCenter(centre)
-    painter.save()
-    painter.setPen(pen(scheme.panel, 1.5))
-    painter.setBrush(QColor(scheme.route))
-    painter.drawRoundedRect(area, height / 2, height / 2)
-    painter.setFont(sized(painter.font(), round(height * 0.62), bold=True))
-    painter.setPen(QColor(scheme.on_route))
-    painter.drawText(area, CENTRE, text)
-    painter.restore()
 
 
 def draw_crop(painter: QPainter, area: QRectF, image: QImage) -> None:

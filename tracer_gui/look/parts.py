@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
     QComboBox,
     QFrame,
     QHBoxLayout,
+    QMenu,
     QProgressBar,
     QToolButton,
     QVBoxLayout,
@@ -38,7 +39,8 @@ def key_name(action: QAction) -> str:
     return action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
 
 
-def button(action: QAction, caption: str = "") -> QToolButton:
+def button(action: QAction, caption: str = "", role: str = "labelled") -> QToolButton:
+    """`role` picks the theme's style for one with a caption."""
     made = QToolButton()
     made.setDefaultAction(action)
     made.setIconSize(QSize(17, 17))
@@ -46,8 +48,16 @@ def button(action: QAction, caption: str = "") -> QToolButton:
     made.setAccessibleName(action.text())
     if caption:
         action.setIconText(caption)
-        made.setProperty("role", "labelled")
+        made.setProperty("role", role)
         made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    return made
+
+
+def menu_button(owner: QWidget, text: str, keys: str, icon: str, caption: str) -> QToolButton:
+    """Its `menu()` is empty, for the caller to fill."""
+    made = button(command(owner, text, keys, lambda: made.showMenu(), icon), f"{caption} ▾")
+    made.setMenu(QMenu(made))
+    made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
     return made
 
 

@@ -18,6 +18,7 @@ class Colours:
     """Belief is always `accent` and the followed vehicle always `route`.
 
     They are blue and orange, which stay apart under every common kind of colour blindness.
+    `confirmed` does not, so it always comes with a tick, a word or a solid line.
     """
 
     window: str
@@ -32,6 +33,7 @@ class Colours:
     on_accent: str
     route: str
     on_route: str
+    confirmed: str
     danger: str
     track: str
 
@@ -49,6 +51,7 @@ LIGHT = Colours(
     on_accent="#ffffff",
     route="#c2560a",
     on_route="#ffffff",
+    confirmed="#0b7a53",
     danger="#b42318",
     track="#e2e6ed",
 )
@@ -65,6 +68,7 @@ DARK = Colours(
     on_accent="#0b1526",
     route="#ffb340",
     on_route="#231500",
+    confirmed="#4fd6a0",
     danger="#ff8f85",
     track="#2c3441",
 )

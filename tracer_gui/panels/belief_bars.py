@@ -1,4 +1,4 @@
-"""The bars: how likely each camera is to see the vehicle next."""
+"""The bars: how likely each camera is to hold the vehicle's next sighting, or its last."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QFontMetrics, QMouseEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from tracer_core.model.events import Belief
+from tracer_core.model.events import Belief, RoundDone
 from tracer_gui.look.drawing import sized
 from tracer_gui.look.theme import colours
 from tracer_gui.state import wording
@@ -17,6 +17,7 @@ _ROW_PX = 29
 _MOST_ROWS = 12
 _LEAST_ROWS = 3
 _PERCENT_PX = 52
+_LEAST_LISTED = 0.01  # rows of "<1%" would bury those that matter
 
 
 @dataclass(frozen=True)
@@ -26,15 +27,19 @@ class Bar:
     camera: str | None = None
 
 
-def bars_of(belief: Belief, rows: int, name_of: Callable[[str], str]) -> list[Bar]:
+def bars_of(
+    belief: Belief, rows: int, name_of: Callable[[str], str], backward: bool = False
+) -> list[Bar]:
     """At most `rows` bars, which always add up to the whole belief."""
-    all_fit = len(belief.cameras) < rows and belief.elsewhere < 0.005
-    listed = belief.cameras if all_fit else belief.cameras[: rows - 2]
+    likely = belief.cameras[: max(sum(c.probability >= _LEAST_LISTED for c in belief.cameras), 3)]
+    all_fit = len(likely) == len(belief.cameras) < rows and belief.elsewhere < 0.005
+    listed = likely if all_fit else likely[: rows - 2]
     bars = [Bar(name_of(each.camera), each.probability, each.camera) for each in listed]
     if not all_fit:
         rest = sum(each.probability for each in belief.cameras[len(listed) :])
         bars.append(Bar("Other cameras", belief.elsewhere + rest))
-    return [*bars, Bar(wording.NOT_SEEN_AGAIN, belief.not_seen_again)]
+    unseen = wording.NOT_SEEN_BEFORE if backward else wording.NOT_SEEN_AGAIN
+    return [*bars, Bar(unseen, belief.not_seen_again)]
 
 
 class BeliefBars(QWidget):
@@ -43,7 +48,7 @@ class BeliefBars(QWidget):
     def __init__(self, name_of: Callable[[str], str], on_camera: Callable[[str], None]) -> None:
         super().__init__()
         self.bars: list[Bar] = []
-        self._belief: Belief | None = None
+        self._round: RoundDone | None = None
         self._name_of = name_of
         self._on_camera = on_camera
         self._plot = pg.GraphicsView(background=None)
@@ -67,9 +72,9 @@ class BeliefBars(QWidget):
         self._plot.setMinimumHeight(_LEAST_ROWS * _ROW_PX)
         self._plot.viewport().installEventFilter(self)
 
-    def show_belief(self, belief: Belief | None) -> None:
-        if belief is not self._belief:
-            self._belief = belief
+    def show_round(self, round_: RoundDone | None) -> None:
+        if round_ is not self._round:
+            self._round = round_
             self._draw()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -84,7 +89,10 @@ class BeliefBars(QWidget):
     def _draw(self) -> None:
         scheme, height = colours(), self._plot.height()
         rows = min(max(height // _ROW_PX, _LEAST_ROWS), _MOST_ROWS)
-        bars = self.bars = bars_of(self._belief, rows, self._name_of) if self._belief else []
+        round_ = self._round
+        bars = self.bars = (
+            bars_of(round_.belief, rows, self._name_of, round_.backward) if round_ else []
+        )
         self._box.setRange(xRange=(0, 1), yRange=(0, height), padding=0)
         self._tracks.setVisible(bool(bars))
         self._fills.setVisible(bool(bars))

@@ -1,71 +1,137 @@
-"""The hits in time order, and the runners-up of the selected one."""
+"""The hits in time order with their review, and the runners-up of the selected one."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtGui import QAction
 
 from tracer_core.model.events import Candidate
+from tracer_core.model.review import ReviewState
 from tracer_gui.look.parts import Panel, button, command
 from tracer_gui.look.plain_text import ShortenedLabel
 from tracer_gui.panels.cards import CardFace, CardRow
 from tracer_gui.session.session import Session
 from tracer_gui.state import wording
-from tracer_gui.state.searches import Waypoint
+from tracer_gui.state.route import Waypoint
+from tracer_gui.state.wording import SiteWords
+
+_CLOSE_CALL = "A close call: compare it with the runners-up (O)."
+_LONE_CLOSE_CALL = "A close call: it may be another vehicle."
+
+
+def _candidate_face(candidate: Candidate, words: SiteWords) -> CardFace:
+    moment, likeness = candidate.sighting.moment, wording.likeness(candidate)
+    return CardFace(
+        candidate.sighting,
+        None,
+        words.camera(moment.camera),
+        words.time(moment.time_s),
+        wording.NOT_PROPOSED,
+        likeness.capitalize(),
+        wording.similarity(candidate),
+        explanation=f"It looks {likeness}. {wording.SIMILARITY_MEANS}",
+    )
+
+
+def _waypoint_face(waypoint: Waypoint, words: SiteWords) -> CardFace:
+    moment, state = waypoint.moment, wording.STATES[waypoint.state]
+    if waypoint.hit is None:
+        camera, time = words.camera(moment.camera), words.time(moment.time_s)
+        return CardFace(waypoint.sighting, waypoint.badge, camera, time, state)
+    face = _candidate_face(waypoint.hit.candidate, words)
+    warning = "Close call" if waypoint.is_close_call else ""
+    return replace(face, badge=waypoint.badge, state=state, warning=warning)
 
 
 class HitsPanel(Panel):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, learn: QAction) -> None:
         super().__init__("Hits")
         self._session = session
         self.row = CardRow(session.view)
         self.summary = ShortenedLabel(role="muted")
         self.header.addWidget(self.summary, 1)
-        self._moves = (
-            command(
-                self, "Previous hit", "Up", lambda: session.view_next_waypoint(-1), "chevron-left"
-            ),
-            command(
-                self, "Next hit", "Down", lambda: session.view_next_waypoint(1), "chevron-right"
-            ),
-        )
+        self.learn = button(learn, "Learn from this route")
+        self.header.addWidget(self.learn)
+        self._add_review_commands()
+        self._moves = [
+            command(self, text, key, partial(session.view_next_waypoint, places), icon)
+            for text, key, places, icon in (
+                ("Previous hit", "Up", -1, "chevron-left"),
+                ("Next hit", "Down", 1, "chevron-right"),
+            )
+        ]
         for action in self._moves:
             self.header.addWidget(button(action))
         self.body.addWidget(self.row)
-        session.searches.changed.listen(self._refresh)
+        for source in (session.searches, session.reviewing, session.learning):
+            source.changed.listen(self._refresh)
         self._refresh()
 
+    def _add_review_commands(self) -> None:
+        reviewing = self._session.reviewing
+        self.verdicts = {}
+        self.header.addSpacing(8)
+        for state, verb, key, icon in (
+            (ReviewState.CONFIRMED, "Confirm", "C", "check"),
+            (ReviewState.REJECTED, "Reject", "R", "close"),
+        ):
+            action = command(self, f"{verb} the hit", key, partial(reviewing.toggle, state), icon)
+            action.setCheckable(True)
+            action.setAutoRepeat(False)
+            self.verdicts[state] = button(action, verb, "offer")
+            self.header.addWidget(self.verdicts[state])
+            self.header.addSpacing(2)
+        self._undo = command(self, "Undo the last review", "Ctrl+Z", reviewing.undo, "undo")
+        self.header.addWidget(button(self._undo))
+        self.header.addSpacing(8)
+
     def _refresh(self) -> None:
-        searches = self._session.searches
-        selected, hits = searches.selected_waypoint, len(searches.waypoints[1:])
-        faces = [self._face(waypoint) for waypoint in searches.waypoints]
-        self.row.show_cards(faces, selected.sighting if selected else None, self._remark(hits))
-        advice = f"{hits:,} proposed. Check each against the video before you rely on it."
-        self.summary.setText(advice if hits else "")
+        session, searches = self._session, self._session.searches
+        selected, hit = searches.selected_waypoint, session.reviewing.hit
+        faces = [_waypoint_face(waypoint, session.words) for waypoint in searches.waypoints]
+        self.row.show_cards(faces, selected.sighting if selected else None, self._remark())
+        self.summary.setText(self._summary())
         for action in self._moves:
             action.setEnabled(bool(faces))
+        for state, verdict in self.verdicts.items():
+            verdict.defaultAction().setEnabled(hit is not None)
+            verdict.defaultAction().setChecked(hit is not None and hit.state is state)
+        self._undo.setEnabled(session.reviewing.can_undo)
+        self.learn.setVisible(session.learning.is_learned or session.learning.can_learn)
 
-    def _remark(self, hits: int) -> str:
+    def _summary(self) -> str:
+        searches = self._session.searches
+        tally = ", ".join(
+            f"{number:,} {wording.STATES[state].lower()}"
+            for state in (ReviewState.CONFIRMED, ReviewState.PROPOSED, ReviewState.REJECTED)
+            if (number := searches.count(state))
+        )
+        return f"{tally}. {self._advice()}".strip() if tally else ""
+
+    def _advice(self) -> str:
+        searches = self._session.searches
+        selected = searches.selected_waypoint
+        if selected and selected.hit and selected.state is ReviewState.PROPOSED:
+            looks = f"Hit {selected.number} looks {wording.likeness(selected.hit.candidate)}."
+            if not selected.is_close_call:
+                return f"{looks} Check it against the video."
+            return f"{looks} {_CLOSE_CALL if selected.runners_up else _LONE_CLOSE_CALL}"
+        unreviewed = searches.count(ReviewState.PROPOSED)
+        return "Select each proposed hit and check it against the video." if unreviewed else ""
+
+    def _remark(self) -> str:
         searches = self._session.searches
         if searches.shown is None:
             return "Click a vehicle in the video. Its sightings on other cameras will appear here."
         if searches.shown_is_live:
-            return "Looking for the next sighting…"
-        if hits:
+            return (
+                f"Looking for {'an earlier' if searches.looks_backward else 'the next'} sighting…"
+            )
+        if searches.shown.hits:
             return ""
         return (
             "No hit was proposed. The vehicle may still be in the footage: "
             "try again from a frame that shows it more clearly."
-        )
-
-    def _face(self, waypoint: Waypoint) -> CardFace:
-        words, moment, state = self._session.words, waypoint.moment, waypoint.state
-        if waypoint.runners_up:
-            state += f" · {wording.count(len(waypoint.runners_up), 'other')}"
-        similarity = waypoint.similarity
-        return CardFace(
-            waypoint.sighting,
-            waypoint.badge,
-            words.camera(moment.camera),
-            words.time(moment.time_s),
-            state,
-            "Chosen by you" if similarity is None else wording.similarity(similarity),
-            "" if similarity is None else wording.SIMILARITY_MEANS,
         )
 
 
@@ -74,19 +140,12 @@ class RunnersUpPanel(Panel):
         super().__init__("Runners-up")
         self._session = session
         self.row = CardRow(session.view)
-        self._closest = command(
-            self,
-            "Vehicles that fell short after the last hit",
-            "E",
-            session.view_closest,
-            "ray-end",
-        )
         self._next = command(
             self, "Next runner-up", "O", session.view_next_runner_up, "chevron-right"
         )
+        self.title.setMinimumHeight(28)
         self.header.addStretch()
-        for action in (self._closest, self._next):
-            self.header.addWidget(button(action))
+        self.header.addWidget(button(self._next))
         self.body.addWidget(self.row)
         session.searches.changed.listen(self._refresh)
         self._refresh()
@@ -95,24 +154,11 @@ class RunnersUpPanel(Panel):
         searches = self._session.searches
         waypoint, others = searches.selected_waypoint, searches.runners_up
         title, remark = "Runners-up", "Select a hit to see which other vehicles were considered."
-        if waypoint and waypoint.number:
+        if waypoint and waypoint.hit:
             title, remark = f"Runners-up for hit {waypoint.number}", "No other vehicle came close."
         elif others:
-            title = "Closest after the last hit" if searches.waypoints[1:] else "Closest vehicles"
-        self.title.setText(title)
-        faces = [self._face(candidate) for candidate in others]
+            title = "Vehicles that fell short"
+        self.title.setText(f"{title} ({len(others)})" if others else title)
+        faces = [_candidate_face(candidate, self._session.words) for candidate in others]
         self.row.show_cards(faces, searches.selected, "" if others else remark)
         self._next.setEnabled(bool(others))
-        self._closest.setEnabled(bool(searches.closest))
-
-    def _face(self, candidate: Candidate) -> CardFace:
-        words, moment = self._session.words, candidate.sighting.moment
-        return CardFace(
-            candidate.sighting,
-            "",
-            words.camera(moment.camera),
-            words.time(moment.time_s),
-            "Not proposed",
-            wording.similarity(candidate.similarity),
-            wording.SIMILARITY_MEANS,
-        )

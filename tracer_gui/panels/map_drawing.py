@@ -1,20 +1,19 @@
 """Painting the map: roads, links, cameras tinted by belief, and the trajectory."""
 
 import math
-from collections import defaultdict
-from itertools import pairwise
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPolygonF
 
 from tracer_core.model.network import Camera
 from tracer_core.model.picture import Box
-from tracer_gui.look import drawing
-from tracer_gui.look.drawing import CENTRE, draw_badge, draw_plate, draw_text, pen, rect_of, sized
+from tracer_gui.look.badges import badges_width, draw_badges, leg_pen
+from tracer_gui.look.drawing import CENTRE, draw_plate, draw_text, pen, rect_of, sized
 from tracer_gui.look.theme import colours, translucent
 from tracer_gui.session.session import Session
 from tracer_gui.state import wording
 from tracer_gui.state.map_layout import Label, place_labels, round_distance_m
+from tracer_gui.state.route import Badge, legs_of
 from tracer_gui.state.viewport import Viewport
 
 _MARKER_PX = 6.0
@@ -50,11 +49,11 @@ class MapDrawing:
             if each.probability >= _LEAST_TINTED
         }
         self._avoided: list[Box] = []  # what names should keep off
-        numbers = defaultdict(list)
+        self._badges: dict[str, list[Badge]] = {}
         for waypoint in session.searches.waypoints:
-            numbers[waypoint.moment.camera].append(waypoint.badge)
-        self._badges = {camera: ", ".join(each) for camera, each in numbers.items()}
-        self._notable = {session.player.camera, *self._belief, *self._badges}
+            self._badges.setdefault(waypoint.moment.camera, []).append(waypoint.badge)
+        self._wanted = {each.camera for each in session.searches.wanted}
+        self._notable = {session.player.camera, *self._belief, *self._badges, *self._wanted}
         self._crowded = len(self._visible) * _CROWD_PX2 > area.width() * area.height()
 
     def draw(self) -> None:
@@ -110,22 +109,22 @@ class MapDrawing:
 
     def _draw_legs(self) -> None:
         """Arcs and not roads, since the way taken between two cameras is not known."""
-        cameras = [waypoint.moment.camera for waypoint in self._session.searches.waypoints]
-        for source, target in pairwise(cameras):
-            line = QLineF(self._at[source], self._at[target])
+        for each in legs_of(self._session.searches.waypoints):
+            line = QLineF(self._at[each.source.moment.camera], self._at[each.target.moment.camera])
             if line.length() < 1:
                 continue
             leg = QPainterPath(line.p1())
             leg.quadTo(line.center() + QPointF(-line.dy(), line.dx()) * 0.14, line.p2())
             self._painter.strokePath(leg, pen(translucent(self._colours.panel, 0.8), 5))
-            self._painter.strokePath(leg, pen(self._colours.route, 2.5))
+            stroke = leg_pen(each, 2.5)
+            self._painter.strokePath(leg, stroke)
             for share, reach_px in ((0.2, 3), (0.35, 3), (0.5, 9), (0.65, 3), (0.8, 3)):
                 self._avoid(leg.pointAtPercent(share), reach_px)
             self._painter.save()
             self._painter.translate(leg.pointAtPercent(0.5))
             self._painter.rotate(-line.angle())
             self._painter.setPen(Qt.PenStyle.NoPen)
-            self._painter.setBrush(QColor(self._colours.route))
+            self._painter.setBrush(stroke.color())
             head = [QPointF(7, 0), QPointF(-6, -6.5), QPointF(-3, 0), QPointF(-6, 6.5)]
             self._painter.drawPolygon(QPolygonF(head))
             self._painter.restore()
@@ -134,9 +133,9 @@ class MapDrawing:
         self._avoided.append(_box_around(at, reach_px, reach_px))
 
     def _marker(self, camera: str) -> Box:
-        badge, at = self._badges.get(camera), self._at[camera]
-        half_height = (_BADGE_PX / 2 if badge else _MARKER_PX) + 3
-        half_width = drawing.badge_width(badge, _BADGE_PX) / 2 + 3 if badge else half_height
+        badges, at = self._badges.get(camera), self._at[camera]
+        half_height = (_BADGE_PX / 2 if badges or camera in self._wanted else _MARKER_PX) + 3
+        half_width = badges_width(badges, _BADGE_PX) / 2 + 3 if badges else half_height
         return _box_around(at, half_width, half_height)
 
     def _draw_dot(self, camera: str, radius_px: float) -> None:
@@ -149,8 +148,10 @@ class MapDrawing:
 
     def _draw_marker(self, camera: str) -> None:
         painter, scheme, at = self._painter, self._colours, self._at[camera]
-        if badge := self._badges.get(camera):
-            draw_badge(painter, at, badge, _BADGE_PX)
+        if badges := self._badges.get(camera):
+            draw_badges(painter, at, badges, _BADGE_PX)
+        elif camera in self._wanted:
+            self._draw_wanted(at)
         else:
             self._draw_dot(camera, _MARKER_PX)
         if camera == self._session.player.camera:
@@ -159,13 +160,25 @@ class MapDrawing:
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawRoundedRect(ring, ring.height() / 2, ring.height() / 2)
 
+    def _draw_wanted(self, at: QPointF) -> None:
+        area = rect_of(_box_around(at, 9, 9))
+        self._painter.setPen(pen(self._colours.accent, 1.5))
+        self._painter.setBrush(QColor(self._colours.panel))
+        self._painter.drawRoundedRect(area, 3, 3)
+        self._painter.setFont(sized(self._painter.font(), 13, bold=True))
+        draw_text(self._painter, area, "?", self._colours.accent, CENTRE)
+
     def _draw_names(self, cameras: list[str], taken: list[Box]) -> None:
         painter, scheme, active = self._painter, self._colours, self._session.player.camera
         painter.setFont(sized(painter.font(), 11))
         metrics = painter.fontMetrics()
         cameras = sorted(
             cameras,
-            key=lambda each: (each != active, -self._belief.get(each, 0), each not in self._badges),
+            key=lambda each: (
+                each != active,
+                -self._belief.get(each, 0),
+                each not in self._notable,
+            ),
         )
         texts = {camera: self._name(camera) for camera in cameras}
         labels = [
@@ -182,13 +195,15 @@ class MapDrawing:
                 7,
             )
             plain = scheme.text if camera == active or camera in self._badges else scheme.muted
-            colour = scheme.accent if camera in self._belief else plain
+            colour = scheme.accent if camera in self._belief or camera in self._wanted else plain
             draw_text(painter, rect_of(spot), texts[camera], colour, CENTRE)
 
     def _name(self, camera: str) -> str:
         name = self._painter.fontMetrics().elidedText(
             self._session.words.camera(camera), Qt.TextElideMode.ElideRight, _LONGEST_NAME_PX
         )
+        if camera in self._wanted:
+            return f"{name} · ask for footage"
         return f"{name} {wording.percent(self._belief[camera])}" if camera in self._belief else name
 
     def _draw_scale(self) -> Box:

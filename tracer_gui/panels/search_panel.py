@@ -1,27 +1,33 @@
 """The search panel: the vehicle followed, the bars, and what the search is doing."""
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QImage, QPainter, QPaintEvent
-from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtGui import QAction, QImage, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QHBoxLayout,
+    QSizePolicy,
+    QStackedWidget,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
 
-from tracer_core.model.events import Outcome
 from tracer_core.model.trajectory import Trajectory
 from tracer_gui.look.drawing import SMOOTH, draw_crop
-from tracer_gui.look.parts import Panel, command, drop_down
+from tracer_gui.look.parts import Panel, button, command, drop_down
 from tracer_gui.look.plain_text import ShortenedLabel, label
 from tracer_gui.panels.belief_bars import BeliefBars
+from tracer_gui.panels.search_status import SearchStatus
 from tracer_gui.session.frames import crop_image
 from tracer_gui.session.picking import NO_VIDEO
 from tracer_gui.session.session import Session
-from tracer_gui.state import wording
+from tracer_gui.state.choices import describe
 from tracer_gui.state.searches import Phase
 
 _HOW_TO_START = (
     "Click a vehicle in the video, or drag a box around it.\n\n"
-    "Tracer then looks for it on the other cameras. "
-    "This panel shows where it expects the vehicle next."
+    "Tracer then looks for it on the other cameras, before and after that moment. "
+    "This panel shows where it expects the vehicle."
 )
-_INTERRUPTED = "Tracer closed before this search ended. What it had found by then is kept."
 
 
 class _Crop(QWidget):
@@ -42,9 +48,9 @@ class SearchPanel(Panel):
         super().__init__("Search")
         self._session = session
         self.chooser = drop_down(
-            "This case’s searches", "C", lambda row: session.show_search(session.searches.all[row])
+            "This case’s searches", "T", lambda row: session.show_search(session.searches.all[row])
         )
-        command(self, "Next search of this case", "C", session.show_next_search)
+        command(self, "Another search of this case", "T", session.show_next_search)
         self.title.setMinimumHeight(28)
         self.header.addWidget(self.chooser, 1)
 
@@ -70,18 +76,14 @@ class SearchPanel(Panel):
     def _search_page(self) -> QWidget:
         self.crop = _Crop()
         self._name, self._camera = ShortenedLabel(role="strong"), ShortenedLabel(role="muted")
-        self._time = ShortenedLabel(role="muted")
-        self._bars_title = label(role="heading")
+        self._time, self._how = ShortenedLabel(role="muted"), ShortenedLabel(role="muted")
         self.bars = BeliefBars(self._session.words.camera, self._session.player.go_to)
-        self.state, self.effort = label(role="strong"), ShortenedLabel(role="muted")
-        self.reason, self.caveat = label(wrap=True), label(wording.ONLY_A_SAMPLE, "muted", True)
-        # Three lines' room, so that the bars hold still while reasons come and go.
-        self.reason.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
-        self.reason.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.status = SearchStatus(self._session)
 
         about = QVBoxLayout()
-        about.setContentsMargins(6, 4, 0, 4)
-        for line in (self._name, self._camera, self._time):
+        about.setContentsMargins(6, 0, 0, 0)
+        about.setSpacing(0)
+        for line in (self._name, self._camera, self._time, self._how):
             about.addWidget(line)
         target = QHBoxLayout()
         target.addWidget(self.crop)
@@ -91,12 +93,32 @@ class SearchPanel(Panel):
         column.setContentsMargins(0, 4, 0, 0)
         column.setSpacing(3)
         column.addLayout(target)
-        column.addSpacing(6)
-        column.addWidget(self._bars_title)
+        column.addLayout(self._end_choice())
         column.addWidget(self.bars, 1)
-        for text in (self.state, self.effort, self.reason, self.caveat):
-            column.addWidget(text)
+        column.addWidget(self.status)
         return page
+
+    def _end_choice(self) -> QHBoxLayout:
+        """The bars' title. Once a search has ended, it also switches between the trail's ends."""
+        searches, row = self._session.searches, QHBoxLayout()
+        row.setSpacing(0)
+        row.setContentsMargins(0, 0, 0, 4)
+        self.ends: dict[bool, QToolButton] = {}
+        for backward, text in ((True, "Where from?"), (False, "Where next?")):
+            action = QAction(text, self, checkable=True)
+            action.setToolTip(f"{text} (W)")
+            action.triggered.connect(lambda _=False, end=backward: searches.show_end(end))
+            self.ends[backward] = button(action, text, "tab")
+            self.ends[backward].setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            self.ends[backward].setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
+            row.addWidget(self.ends[backward], 1)
+        command(
+            self,
+            "Where from, or where next",
+            "W",
+            lambda: searches.show_end(not searches.looks_backward),
+        )
+        return row
 
     def _refresh(self) -> None:
         searches = self._session.searches
@@ -106,12 +128,13 @@ class SearchPanel(Panel):
                 f"{query.name} · {self._session.words.place(query.sighting.moment)}"
             )
         self.chooser.setVisible(len(searches.all) > 1)
-        if searches.phase is Phase.STARTING:
+        if searches.phase is Phase.STARTING and searches.live is None:
             self._advise("Starting the search", "Tracer is taking a close look at the vehicle.")
         elif searches.shown:
             self.chooser.setCurrentIndex(searches.all.index(searches.shown))
             self._show_target(searches.shown)
-            self._show_state(searches.shown)
+            self._show_belief()
+            self.status.show_search(searches.shown)
             self._pages.setCurrentIndex(1)
         elif self._session.investigation.site_problem:
             self._advise("No searches in this case", NO_VIDEO)
@@ -129,18 +152,15 @@ class SearchPanel(Panel):
         self.crop.update()
         self._name.setText(trajectory.query.name)
         self._camera.setText(words.camera(sighting.moment.camera))
+        how = describe(trajectory.query.policy, trajectory.scope)
         self._time.setText(words.time(sighting.moment.time_s))
+        self._how.setText(how)
 
-    def _show_state(self, trajectory: Trajectory) -> None:
-        searches, ended = self._session.searches, trajectory.ended
-        live, round_ = searches.shown_is_live and not ended, searches.round
-        self._bars_title.setText("Where it may be seen next" if live else "Where it may have gone")
-        self.bars.show_belief(round_.belief if round_ else None)
-        self.state.setText(wording.search_state(trajectory, searches.phase if live else None))
-        self.effort.setText(wording.effort(trajectory))
-        if live:
-            self.reason.setText(round_.reason if round_ else "Choosing where to look first.")
-        else:
-            self.reason.setText(ended.reason if ended else _INTERRUPTED)
-        # A search that ran to its end says this in its own reason.
-        self.caveat.setVisible(not live and not (ended and ended.outcome is Outcome.DONE))
+    def _show_belief(self) -> None:
+        searches = self._session.searches
+        self.bars.show_round(searches.round)
+        for backward, tab in self.ends.items():
+            shown = backward == searches.looks_backward
+            can_switch = not searches.shown_is_live and searches.last_round(backward) is not None
+            tab.defaultAction().setChecked(shown)
+            tab.defaultAction().setEnabled(shown or can_switch)

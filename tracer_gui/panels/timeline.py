@@ -1,5 +1,7 @@
 """The timeline panel: scroll, zoom, and click to move the video."""
 
+import math
+
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QWidget
@@ -17,7 +19,7 @@ from tracer_gui.panels.timeline_drawing import (
     draw_waypoints,
 )
 from tracer_gui.session.session import Session
-from tracer_gui.state.searches import Waypoint
+from tracer_gui.state.route import Waypoint
 from tracer_gui.state.viewport import TimeWindow
 
 _LANE_PX = (15, 30)  # lanes shrink to fit, and below the first size they scroll
@@ -29,7 +31,7 @@ class Timeline(QAbstractScrollArea):
         super().__init__()
         self.time_window = TimeWindow(session.player.extent)
         self._session = session
-        self._cameras = [camera.id for camera in session.investigation.map.cameras]
+        self._cameras = self._route_first()
         self._camera = ""
         self._time_s = 0.0
         self._picture: QPixmap | None = None
@@ -39,7 +41,7 @@ class Timeline(QAbstractScrollArea):
         self.setMinimumHeight(AXIS_PX + 3 * _LANE_PX[0])
         self.setAccessibleName("Timeline")
         self.viewport().setMouseTracking(True)
-        session.searches.changed.listen(self._redraw)
+        session.searches.changed.listen(self._on_searches)
         session.player.changed.listen(self._on_player)
 
     @property
@@ -57,6 +59,21 @@ class Timeline(QAbstractScrollArea):
         self._picture = None
         self.viewport().update()
 
+    def _route_first(self) -> list[str]:
+        """Only a few lanes fit, and in the route's order its hits read as a staircase."""
+        searches = self._session.searches
+        route = [waypoint.moment.camera for waypoint in searches.waypoints]
+        wanted = [each.camera for each in searches.wanted]
+        every = [camera.id for camera in self._session.investigation.map.cameras]
+        return list(dict.fromkeys(route + wanted + every))
+
+    def _on_searches(self) -> None:
+        if (cameras := self._route_first()) != self._cameras:
+            self._cameras = cameras
+            self.verticalScrollBar().setValue(0)
+            self._reveal_camera()
+        self._redraw()
+
     def _on_player(self) -> None:
         player, span = self._session.player, self.time_window.span
         if player.time_s != self._time_s:
@@ -72,8 +89,9 @@ class Timeline(QAbstractScrollArea):
         lanes, bar = self.lanes, self.verticalScrollBar()
         lane = lanes.lane(self._session.player.camera)
         if lane.top() < AXIS_PX or lane.bottom() > lanes.height:
-            centred_px = bar.value() + lane.center().y() - (AXIS_PX + lanes.height) / 2
-            bar.setValue(round(centred_px / lanes.lane_px) * lanes.lane_px)
+            # As near the top as will do, since the route is there.
+            below_px = bar.value() + lane.bottom() - lanes.height
+            bar.setValue(math.ceil(below_px / lanes.lane_px) * lanes.lane_px)
 
     def _waypoint_at(self, point: QPointF) -> Waypoint | None:
         lanes = self.lanes

@@ -7,11 +7,14 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPolygonF
 
-from tracer_core.model.events import CameraBelief
-from tracer_gui.look.drawing import CENTRE, draw_badge, draw_plate, draw_text, pen, sized
+from tracer_core.model.events import CameraBelief, FootageWanted
+from tracer_core.model.recording import Moment
+from tracer_core.model.review import ReviewState
+from tracer_gui.look.badges import draw_badges, leg_pen
+from tracer_gui.look.drawing import CENTRE, draw_plate, draw_text, pen, sized
 from tracer_gui.look.theme import colours, translucent
 from tracer_gui.session.session import Session
-from tracer_gui.state.searches import Waypoint
+from tracer_gui.state.route import Badge, Waypoint, legs_of
 from tracer_gui.state.viewport import TimeWindow
 
 AXIS_PX = 18
@@ -46,6 +49,9 @@ class Lanes:
         top = AXIS_PX + self.cameras.index(camera) * self.lane_px - self.scrolled_px
         return QRectF(0, top, self.width, self.lane_px)
 
+    def point(self, moment: Moment) -> QPointF:
+        return QPointF(self.x(moment.time_s), self.lane(moment.camera).center().y())
+
     def camera_at(self, y: float) -> str | None:
         row = int((y - AXIS_PX + self.scrolled_px) // self.lane_px)
         return self.cameras[row] if y >= AXIS_PX and row < len(self.cameras) else None
@@ -78,7 +84,12 @@ class TimelineDrawing:
         for belief in beliefs:
             if belief.camera in lanes.visible:
                 self._draw_belief(belief, peak)
+        for wanted in searches.wanted:
+            self._draw_wanted(wanted)
         self._draw_probes()
+        for leg in legs_of(searches.waypoints):
+            painter.setPen(leg_pen(leg, 1.3))
+            painter.drawLine(lanes.point(leg.source.moment), lanes.point(leg.target.moment))
 
     def _draw_axis(self) -> None:
         lanes, words = self._lanes, self._session.words
@@ -130,6 +141,17 @@ class TimelineDrawing:
         self._painter.setBrush(translucent(self._colours.accent, 0.75))
         self._painter.drawPolygon(QPolygonF([QPointF(x, y) for x, y in points]))
 
+    def _draw_wanted(self, wanted: FootageWanted) -> None:
+        lanes, area = self._lanes, self._lanes.lane(wanted.camera).adjusted(0, 1.5, 0, -1.5)
+        area.setLeft(max(lanes.x(wanted.span.start_s), NAMES_PX))
+        area.setRight(min(lanes.x(wanted.span.end_s), lanes.width))
+        if area.width() > 0:
+            self._painter.setPen(pen(self._colours.accent, dashed=True))
+            self._painter.setBrush(Qt.BrushStyle.NoBrush)
+            self._painter.drawRect(area)
+            self._painter.setFont(sized(self._painter.font(), 10))
+            draw_text(self._painter, area, "ask for footage", self._colours.accent, CENTRE)
+
     def _draw_probes(self) -> None:
         lanes, shown = self._lanes, self._session.searches.shown
         columns: defaultdict[str, set[int]] = defaultdict(set)
@@ -146,9 +168,7 @@ class TimelineDrawing:
 def draw_waypoints(painter: QPainter, waypoints: list[Waypoint], lanes: Lanes) -> None:
     painter.setClipRect(QRectF(NAMES_PX - 8, AXIS_PX, lanes.width, lanes.height))
     for waypoint in waypoints:
-        moment = waypoint.moment
-        centre = QPointF(lanes.x(moment.time_s), lanes.lane(moment.camera).center().y())
-        draw_badge(painter, centre, waypoint.badge, 16)
+        draw_badges(painter, lanes.point(waypoint.moment), [waypoint.badge], 16)
 
 
 def draw_playhead(painter: QPainter, x: float, height: float) -> None:
@@ -164,7 +184,7 @@ def draw_playhead(painter: QPainter, x: float, height: float) -> None:
 def draw_legend(painter: QPainter, area: QRectF) -> None:
     scheme, x, y = colours(), 0.0, area.center().y()
     painter.setFont(sized(painter.font(), 11))
-    for index, text in enumerate(("Footage", "Frame examined", "Expected next", "Hit")):
+    for index, text in enumerate(("Footage", "Frame examined", "Expected", "Hit")):
         if index == 0:
             draw_plate(painter, QRectF(x, y - 5, 14, 10), scheme.track, 0)
         elif index == 1:
@@ -175,7 +195,7 @@ def draw_legend(painter: QPainter, area: QRectF) -> None:
             hill = [QPointF(x, y + 5), QPointF(x + 5, y - 5), QPointF(x + 14, y + 5)]
             painter.drawPolygon(QPolygonF(hill))
         else:
-            draw_badge(painter, QPointF(x + 7, y), "1", 15)
+            draw_badges(painter, QPointF(x + 7, y), [Badge("1", ReviewState.PROPOSED)], 15)
         width = painter.fontMetrics().horizontalAdvance(text) + 4
         draw_text(painter, QRectF(x + 19, 0, width, area.height()), text, scheme.muted)
         x += width + 30

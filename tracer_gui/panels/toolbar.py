@@ -2,11 +2,13 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QHBoxLayout, QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from tracer_gui.look import theme
-from tracer_gui.look.parts import ProgressLine, button, command
+from tracer_gui.look.parts import ProgressLine, button, command, menu_button
 from tracer_gui.look.plain_text import ShortenedLabel
+from tracer_gui.panels.choices_menu import ChoicesMenu
+from tracer_gui.panels.routes_menu import RoutesMenu
 from tracer_gui.session.session import Session
 from tracer_gui.state.searches import Phase
 
@@ -19,25 +21,24 @@ class Toolbar(QWidget):
         self._row = QHBoxLayout(self)
         self._row.setContentsMargins(0, 0, 0, 0)
         self._row.setSpacing(4)
-        self._add_case_menu(case_commands)
+        self._add_menus(case_commands)
         self._row.addSpacing(14)
         self._add_search_commands()
+        self.choices = ChoicesMenu(session)
+        self._row.addSpacing(14)
+        self._row.addWidget(self.choices)
         self._add_status()
         self._row.addWidget(button(keys, "Keys"))
         session.searches.changed.listen(self._refresh)
         session.readiness.changed.listen(self._refresh)
         self._refresh()
 
-    def _add_case_menu(self, commands: list[QAction]) -> None:
-        opener = button(
-            command(self, "Case menu", "Alt+C", lambda: opener.showMenu(), "folder-outline"),
-            "Case ▾",
-        )
-        menu = QMenu(opener)
-        menu.addActions(commands)
-        opener.setMenu(menu)
-        opener.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        self._row.addWidget(opener)
+    def _add_menus(self, case_commands: list[QAction]) -> None:
+        case = menu_button(self, "Case menu", "Alt+C", "folder-outline", "Case")
+        case.menu().addActions(case_commands)
+        self.routes = RoutesMenu(self._session)
+        self._row.addWidget(case)
+        self._row.addWidget(self.routes)
 
     def _add_search_commands(self) -> None:
         session, run = self._session, self._session.run

@@ -1,6 +1,7 @@
 """Running blocking work on threads, and handing its answers to the GUI thread."""
 
 import logging
+import queue
 import threading
 from collections.abc import Callable
 from functools import cache, partial
@@ -118,6 +119,30 @@ class Background:
     def join(self) -> None:
         for thread in self._threads:
             thread.join()
+
+
+class InOrder:
+    """One thread that does every request in turn, even those still waiting when the case closes."""
+
+    def __init__(self, background: Background) -> None:
+        self._background = background
+        self._jobs: queue.Queue[Callable[[], None] | None] = queue.Queue()
+        background.start_thread(self._serve, wake=partial(self._jobs.put, None))
+
+    def request(
+        self, work: Callable[[], Answer], on_done: Callable[[Answer], object], on_error: OnError
+    ) -> None:
+        def job() -> None:
+            try:
+                self._background.post(partial(on_done, work()))
+            except Exception as error:
+                self._background.post_error(on_error, error)
+
+        self._jobs.put(job)
+
+    def _serve(self) -> None:
+        while job := self._jobs.get():
+            job()
 
 
 class NewestOnly:

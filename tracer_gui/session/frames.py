@@ -6,15 +6,16 @@ from functools import lru_cache, partial
 import cv2
 import numpy as np
 from PySide6.QtGui import QImage
-from tracer_core.workflow.investigation import Investigation
 
 from tracer_core.model.picture import Box, Image
 from tracer_core.model.recording import Moment
 from tracer_core.site.playback import Playback
+from tracer_core.workflow.investigation import Investigation
 from tracer_gui.session.background import Background, NewestOnly
 from tracer_gui.state.notifier import Notifier
 from tracer_gui.state.player import Player
-from tracer_gui.state.searches import Searches, Waypoint
+from tracer_gui.state.route import Waypoint
+from tracer_gui.state.searches import Searches
 
 NO_FOOTAGE = "No footage at this time"
 NO_SITE = "The footage is not available. Select a hit to see the frame saved with it."
@@ -36,10 +37,6 @@ class Frame:
     @property
     def bounds(self) -> Box:
         return Box(0, 0, self.image.width(), self.image.height())
-
-    def shows(self, moment: Moment) -> bool:
-        """Wall times are left out of it, since a clock may have been corrected."""
-        return (moment.recording, moment.pts) == (self.moment.recording, self.moment.pts)
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from tracer_core.workflow.investigation import Investigation
 from tracer_core.workflow.recent import remember_case
 from tracer_gui.session.frames import crop_image
 from tracer_gui.state.map_layout import MapLayout, lay_out
-from tracer_gui.state.searches import waypoints_of
+from tracer_gui.state.route import candidates_of, waypoints_of
 
 _MARGIN_S = 5.0
 
@@ -67,9 +67,8 @@ def open_case(path: Path, on_progress: OnProgress) -> OpenCase:
     investigation = Investigation.open(path)
     try:
         trajectories = investigation.trajectories()
-        for trajectory in trajectories[-1:]:
-            for waypoint in waypoints_of(trajectory):
-                crop_image(waypoint.sighting.crop_jpeg)
+        for trajectory in trajectories:
+            _decode_crops(trajectory)
         layout = lay_out(investigation.map)
         on_progress(Progress("Opening the case"))
         remember_case(path)
@@ -77,6 +76,16 @@ def open_case(path: Path, on_progress: OnProgress) -> OpenCase:
         investigation.close()
         raise
     return OpenCase(investigation, trajectories, layout, _extent(investigation, trajectories))
+
+
+def _decode_crops(trajectory: Trajectory) -> None:
+    """All that a card can show, so that painting finds them ready."""
+    shown = list(candidates_of(trajectory, trajectory.ended.closest if trajectory.ended else ()))
+    for waypoint in waypoints_of(trajectory):
+        crop_image(waypoint.sighting.crop_jpeg)
+        shown += waypoint.runners_up
+    for candidate in shown:
+        crop_image(candidate.sighting.crop_jpeg)
 
 
 def _extent(investigation: Investigation, trajectories: list[Trajectory]) -> Span:

@@ -2,9 +2,8 @@
 
 from collections.abc import Callable
 
-from tracer_core.workflow.investigation import Investigation
-
 from tracer_core.model.progress import Progress
+from tracer_core.workflow.investigation import Investigation
 from tracer_gui.session.background import Background, OnError, Task
 from tracer_gui.state.notifier import Notifier
 

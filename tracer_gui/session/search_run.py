@@ -2,22 +2,33 @@
 
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 from tracer_core.model.control import SearchControl
-from tracer_core.model.events import CandidateWeighed, Event, RoundDone, SearchStarted
+from tracer_core.model.events import (
+    CandidateWeighed,
+    Event,
+    RoundDone,
+    SearchContinued,
+    SearchStarted,
+)
 from tracer_core.model.picture import Box
 from tracer_core.model.progress import OnProgress
 from tracer_core.model.recording import Moment
+from tracer_core.model.trajectory import Trajectory
+from tracer_core.search.policy import DEFAULT_POLICY
 from tracer_core.workflow.investigation import Investigation
 from tracer_gui.session.background import Background, OnError
 from tracer_gui.session.frames import crop_image
 from tracer_gui.session.readiness import Readiness
+from tracer_gui.state.choices import SearchChoices
 from tracer_gui.state.notifier import Notifier
 from tracer_gui.state.searches import Phase, Searches
 
 _RATE_ROUNDS = 12  # more gives a steadier frame rate that is slower to follow a change
+
+_Stream = Callable[[SearchControl, OnProgress], Iterable[Event]]
 
 
 class SearchRun:
@@ -32,6 +43,7 @@ class SearchRun:
         on_error: OnError,
     ) -> None:
         self.happened: Notifier[Event] = Notifier()
+        self.choices = SearchChoices()
         self._investigation = investigation
         self._searches = searches
         self._readiness = readiness
@@ -51,10 +63,30 @@ class SearchRun:
 
     def start(self, moment: Moment, choose_box: Callable[[], Box | None]) -> None:
         """`choose_box` runs on the search's thread, and with None there is no search."""
-        self._control = SearchControl()
-        self._recent.clear()
-        self._searches.set_phase(Phase.STARTING)
-        self._readiness.when_ready(partial(self._launch, moment, choose_box))
+        policy, scope = self.choices.policy, self.choices.direction.scope
+
+        def stream(control: SearchControl, on_progress: OnProgress) -> Iterable[Event]:
+            if (box := choose_box()) is None:
+                return ()
+            control.raise_if_stopped()
+            return self._investigation.follow(
+                moment, box, control, on_progress, policy=policy, scope=scope
+            )
+
+        self._begin(stream, None)
+
+    @property
+    def can_go_on(self) -> bool:
+        """Whether the search on show can be taken further now."""
+        shown = self._searches.shown
+        possible = not (self._searches.busy or self._investigation.site_problem)
+        return possible and shown is not None and shown.query.policy == DEFAULT_POLICY
+
+    def keep_looking(self, sweep: bool = False) -> None:
+        if self.can_go_on and (shown := self._searches.shown):
+            self._begin(
+                partial(self._investigation.keep_looking, shown.query.id, sweep=sweep), shown
+            )
 
     def toggle_pause(self) -> None:
         self._recent.clear()
@@ -77,16 +109,19 @@ class SearchRun:
         elif self._searches.phase is not Phase.STARTING:
             self._searches.set_phase(Phase.STOPPING)
 
-    def _launch(self, moment: Moment, choose_box: Callable[[], Box | None]) -> None:
+    def _begin(self, stream: _Stream, earlier: Trajectory | None) -> None:
+        self._control = SearchControl()
+        self._recent.clear()
+        self._searches.begin(earlier)
+        self._readiness.when_ready(partial(self._launch, stream))
+
+    def _launch(self, stream: _Stream) -> None:
         if self._searches.phase is not Phase.STARTING:
             return
         control = self._control
 
         def search(on_progress: OnProgress) -> None:
-            if (box := choose_box()) is None:
-                return
-            control.raise_if_stopped()
-            for event in self._investigation.follow(moment, box, control, on_progress=on_progress):
+            for event in stream(control, on_progress):
                 if isinstance(event, SearchStarted):
                     crop_image(event.query.sighting.crop_jpeg)
                 elif isinstance(event, CandidateWeighed):
@@ -101,8 +136,8 @@ class SearchRun:
     def _apply(self, event: Event) -> None:
         if isinstance(event, RoundDone):
             self._recent.append((time.monotonic(), event.frames_examined))
-        self._searches.apply(event)
-        if isinstance(event, SearchStarted):
+        self._searches.apply_live(event)
+        if isinstance(event, SearchStarted | SearchContinued):
             self._searches.set_phase(Phase.RUNNING)
         self.happened.notify(event)
 

@@ -1,14 +1,16 @@
 """One open case: its state, the threads that feed it, and moving about in it."""
 
-from tracer_core.model.events import Event, SearchStarted, Sighting
+from tracer_core.model.events import Event, SearchContinued, SearchStarted, Sighting
 from tracer_core.model.picture import Box
 from tracer_core.model.recording import Moment
 from tracer_core.model.trajectory import Trajectory
-from tracer_gui.session.background import Background
+from tracer_gui.session.background import Background, InOrder
 from tracer_gui.session.frames import FrameFeed
+from tracer_gui.session.learning import Learning
 from tracer_gui.session.opening import OpenCase
 from tracer_gui.session.picking import Marked, Picking
 from tracer_gui.session.readiness import Readiness
+from tracer_gui.session.reviewing import Reviewing
 from tracer_gui.session.search_run import SearchRun
 from tracer_gui.state.escort import Escort
 from tracer_gui.state.notifier import Notifier
@@ -33,7 +35,7 @@ class Session:
         self.player = Player(cameras, investigation.spans, case.extent)
         self.searches = Searches(case.trajectories)
 
-        background = self._background = Background()
+        background = self.background = Background()
         tell = self.notice.notify
         self.readiness = Readiness(investigation, background, tell)
         self.run = SearchRun(investigation, self.searches, self.readiness, background, tell)
@@ -46,6 +48,9 @@ class Session:
             self.tip.notify,
             tell,
         )
+        writer = InOrder(background)
+        self.reviewing = Reviewing(investigation, self.searches, writer, self.view_in, tell)
+        self.learning = Learning(investigation, self.searches, writer, self.tip.notify, tell)
         self.feeds = [
             FrameFeed(pane, investigation, self.player, self.searches, background)
             for pane in range(MAX_PANES)
@@ -77,23 +82,28 @@ class Session:
         self.searches.select(sighting)
         self.player.hold_at(sighting.moment.camera, sighting.moment.time_s)
 
+    def view_in(self, trajectory: Trajectory, sighting: Sighting) -> None:
+        if trajectory is not self.searches.shown:
+            self.searches.show(trajectory)
+        self.view(sighting)
+
     def view_next_waypoint(self, places: int) -> None:
         waypoints, selected = self.searches.waypoints, self.searches.selected_waypoint
         if waypoints:
-            number = selected.number if selected else len(waypoints)
-            self.view(waypoints[min(max(number + places, 0), len(waypoints) - 1)].sighting)
+            place = waypoints.index(selected) if selected else len(waypoints)
+            self.view(waypoints[min(max(place + places, 0), len(waypoints) - 1)].sighting)
 
     def view_next_runner_up(self) -> None:
         """Go round the selected hit's runners-up, and back to the hit."""
-        waypoint, selected = self.searches.selected_waypoint, self.searches.selected
+        waypoint = self.searches.selected_waypoint
         ring = [each.sighting for each in self.searches.runners_up]
         ring += [waypoint.sighting] if waypoint else []
         if ring:
-            self.view(ring[(ring.index(selected) + 1) % len(ring) if selected in ring else 0])
+            self._view_next_of(ring)
 
     def view_closest(self) -> None:
-        if self.searches.closest:
-            self.view(self.searches.closest[0].sighting)
+        if closest := [each.sighting for each in self.searches.closest]:
+            self._view_next_of(closest)
 
     def show_search(self, trajectory: Trajectory) -> None:
         self.searches.show(trajectory)
@@ -124,15 +134,19 @@ class Session:
         """Tell every thread to end, and hear no more from them. `close` then waits for them."""
         self.player.pause()
         self.run.stop()
-        self._background.cancel()
+        self.background.cancel()
 
     def close(self) -> None:
         """This blocks, and touches no widget, so any thread may call it."""
         self.investigation.close()
-        self._background.join()
+        self.background.join()
+
+    def _view_next_of(self, ring: list[Sighting]) -> None:
+        selected = self.searches.selected
+        self.view(ring[(ring.index(selected) + 1) % len(ring) if selected in ring else 0])
 
     def _on_event(self, event: Event) -> None:
-        if isinstance(event, SearchStarted):
+        if isinstance(event, SearchStarted | SearchContinued):
             self.notice.notify("")
             self.picking.mark(None)
         self._escort.on_event(event)

@@ -25,7 +25,7 @@ from tracer_gui.look.plain_text import label
 from tracer_gui.session.opening import NewCase
 
 CASE_FILES = f"Tracer cases (*{CASE_SUFFIX})"
-_TABLES = "Tables (*.csv);;All files (*)"
+TABLES = "Tables (*.csv);;All files (*)"
 _ROADS = "Roads (*.geojson *.json);;All files (*)"
 
 
@@ -87,9 +87,9 @@ class NewCaseDialog(QDialog):
         self.from_footage.setChecked(True)
         self.from_site = QRadioButton("On the cameras of an earlier case")
         self.footage = PathField("Footage folder", "Holds one folder of videos per camera", _folder)
-        self.cameras = PathField("Camera list", "Optional: names and positions", _file(_TABLES))
-        self.links = PathField("Links", "Optional: which camera leads to which", _file(_TABLES))
-        self.history = PathField("Traffic history", "Optional: past journeys", _file(_TABLES))
+        self.cameras = PathField("Camera list", "Optional: names and positions", _file(TABLES))
+        self.links = PathField("Links", "Optional: which camera leads to which", _file(TABLES))
+        self.history = PathField("Traffic history", "Optional: past journeys", _file(TABLES))
         self.roads = PathField("Roads", "Optional: drawn on the map", _file(_ROADS))
         self.site = PathField("Site folder", "It lies beside the earlier case", _folder)
         self.save_as = PathField("Save the case as", f"A new {CASE_SUFFIX} file", _place_to_save)

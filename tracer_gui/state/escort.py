@@ -3,9 +3,17 @@
 import time
 from collections.abc import Callable
 
-from tracer_core.model.events import Event, HitProposed, RoundDone, SearchEnded, SearchStarted
+from tracer_core.model.events import (
+    Event,
+    HitProposed,
+    RoundDone,
+    SearchContinued,
+    SearchEnded,
+    SearchStarted,
+)
 from tracer_core.model.recording import Moment
 from tracer_gui.state.player import Player
+from tracer_gui.state.route import Waypoint
 from tracer_gui.state.searches import Phase, Searches
 
 # Shorter shows more of the search, but flickers and takes decoding time from it.
@@ -23,10 +31,16 @@ class Escort:
         self._held_until_s = 0.0
 
     def on_event(self, event: Event) -> None:
-        if isinstance(event, SearchStarted):
+        if isinstance(event, SearchStarted | SearchContinued):
             self._player.set_follows_search(True)
             self._held_until_s = self._now_s() + _PROBE_SHOWN_S
-        elif isinstance(event, HitProposed | SearchEnded):
+        elif not self._searches.shown_is_live:
+            return
+        elif isinstance(event, HitProposed):
+            for waypoint in self._searches.waypoints:
+                if waypoint.hit and waypoint.hit.candidate.id == event.choice.candidate:
+                    self._show_waypoint(waypoint)
+        elif isinstance(event, SearchEnded):
             self.show_last_sighting()
         elif isinstance(event, RoundDone) and self._ready_to_move():
             best = max(event.probes, key=lambda p: max(p.similarities, default=-1), default=None)
@@ -34,10 +48,13 @@ class Escort:
                 self._show(best.moment, _PROBE_SHOWN_S)
 
     def show_last_sighting(self) -> None:
-        if self._player.follows_search and self._searches.waypoints:
-            last = self._searches.waypoints[-1]
-            self._searches.select(last.sighting)
-            self._show(last.moment, _HIT_SHOWN_S)
+        if self._searches.waypoints:
+            self._show_waypoint(self._searches.waypoints[-1])
+
+    def _show_waypoint(self, waypoint: Waypoint) -> None:
+        if self._player.follows_search:
+            self._searches.select(waypoint.sighting)
+            self._show(waypoint.moment, _HIT_SHOWN_S)
 
     def _show(self, moment: Moment, hold_s: float) -> None:
         self._held_until_s = self._now_s() + hold_s
@@ -45,5 +62,4 @@ class Escort:
 
     def _ready_to_move(self) -> bool:
         """An analyst who steps through rounds sees every one, however soon it comes."""
-        due = self._searches.phase is Phase.PAUSED or self._now_s() >= self._held_until_s
-        return due and self._searches.shown_is_live
+        return self._searches.phase is Phase.PAUSED or self._now_s() >= self._held_until_s

@@ -1,14 +1,22 @@
 """The searches of a case, the one on show, and the sighting selected in it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from enum import Enum, auto
 
-from tracer_core.model.events import Candidate, Event, Option, RoundDone, SearchStarted, Sighting
+from tracer_core.model.events import (
+    Candidate,
+    Event,
+    FootageWanted,
+    RoundDone,
+    SearchStarted,
+    Sighting,
+)
 from tracer_core.model.picture import Box
 from tracer_core.model.recording import Moment
+from tracer_core.model.review import Review, ReviewState
 from tracer_core.model.trajectory import Trajectory
 from tracer_gui.state.notifier import Notifier
+from tracer_gui.state.route import Waypoint, candidates_of, waypoints_of
 
 _LATELY_ROUNDS = 30
 
@@ -21,52 +29,22 @@ class Phase(Enum):
     STOPPING = auto()
 
 
-@dataclass(frozen=True)
-class Waypoint:
-    """A place on the trajectory. Number 0 is the query's own sighting, and the rest are hits."""
-
-    number: int
-    sighting: Sighting
-    frame_jpeg: bytes
-    similarity: float | None = None
-    runners_up: tuple[Candidate, ...] = ()
-
-    @property
-    def moment(self) -> Moment:
-        return self.sighting.moment
-
-    @property
-    def badge(self) -> str:
-        return str(self.number) if self.number else "★"
-
-    @property
-    def state(self) -> str:
-        return "Proposed" if self.number else "Start"
-
-
-def waypoints_of(trajectory: Trajectory) -> list[Waypoint]:
-    waypoints = [Waypoint(0, trajectory.query.sighting, trajectory.frame_jpeg)]
-    for number, hit in enumerate(trajectory.hits, start=1):
-        found, others = hit.candidate, _candidates(trajectory, hit.runners_up)
-        waypoints.append(Waypoint(number, found.sighting, hit.frame_jpeg, found.similarity, others))
-    return waypoints
-
-
-def _candidates(trajectory: Trajectory, options: Iterable[Option]) -> tuple[Candidate, ...]:
-    return tuple(trajectory.candidates[option.candidate] for option in options)
-
-
 class Searches:
-    """Only the newest search can be live, and `phase` is its phase."""
+    """At most one search is `live`, and `phase` is its phase.
+
+    While a new search is starting, it has no trajectory yet and `live` is None.
+    """
 
     def __init__(self, stored: Iterable[Trajectory]) -> None:
         self.changed: Notifier[()] = Notifier()
         self.all = list(stored)
         self.phase = Phase.IDLE
+        self.live: Trajectory | None = None
         self.shown: Trajectory | None = None
         self.waypoints: list[Waypoint] = []
         self.selected: Sighting | None = None
         self.closest_selected = False
+        self._backward = False
         if self.all:
             self.show(self.all[-1])
 
@@ -76,26 +54,45 @@ class Searches:
 
     @property
     def shown_is_live(self) -> bool:
-        under_way = self.phase not in (Phase.IDLE, Phase.STARTING)
-        return under_way and bool(self.all) and self.shown is self.all[-1]
+        return self.live is not None and self.shown is self.live
 
     @property
     def round(self) -> RoundDone | None:
         """The round whose belief the bars, map and timeline draw."""
-        return self.shown.rounds[-1] if self.shown and self.shown.rounds else None
+        if self.shown is None or not self.shown.rounds:
+            return None
+        chosen = None if self.shown_is_live else self.last_round(self._backward)
+        return chosen or self.shown.rounds[-1]
+
+    def last_round(self, backward: bool) -> RoundDone | None:
+        rounds = self.shown.rounds if self.shown else []
+        return next((each for each in reversed(rounds) if each.backward == backward), None)
+
+    @property
+    def looks_backward(self) -> bool:
+        if round_ := self.round:
+            return round_.backward
+        return self.shown is not None and not self.shown.scope.forward
 
     def weighed_in(self, moment: Moment) -> tuple[Box, ...]:
         """The vehicles that the live search has lately compared in a frame."""
-        rounds = self.all[-1].rounds[-_LATELY_ROUNDS:] if self.shown_is_live else []
+        rounds = self.live.rounds[-_LATELY_ROUNDS:] if self.live and self.shown_is_live else []
         probes = (probe for each in rounds for probe in each.probes if probe.moment == moment)
         return next((probe.boxes for probe in probes), ())
+
+    def count(self, state: ReviewState) -> int:
+        return sum(waypoint.state is state for waypoint in self.waypoints)
 
     @property
     def closest(self) -> tuple[Candidate, ...]:
         """The vehicles that fell short where the trail ended."""
         if self.shown and self.shown.ended:
-            return _candidates(self.shown, self.shown.ended.closest)
+            return candidates_of(self.shown, self.shown.ended.closest)
         return ()
+
+    @property
+    def wanted(self) -> tuple[FootageWanted, ...]:
+        return self.shown.ended.wanted if self.shown and self.shown.ended else ()
 
     @property
     def selected_waypoint(self) -> Waypoint | None:
@@ -113,12 +110,17 @@ class Searches:
     @property
     def runners_up(self) -> tuple[Candidate, ...]:
         waypoint = self.selected_waypoint
-        return waypoint.runners_up if waypoint and self.waypoints[1:] else self.closest
+        return waypoint.runners_up if waypoint and waypoint.hit else self.closest
 
     def show(self, trajectory: Trajectory) -> None:
-        self.shown = trajectory
+        self.shown, self._backward = trajectory, False
         self.waypoints = waypoints_of(trajectory)
         self.select(self.waypoints[-1].sighting)
+
+    def show_end(self, backward: bool) -> None:
+        """Which end of a finished search's trail the belief is drawn for."""
+        self._backward = backward
+        self.changed.notify()
 
     def select(self, sighting: Sighting) -> None:
         self.selected = sighting
@@ -127,18 +129,28 @@ class Searches:
         )
         self.changed.notify()
 
+    def begin(self, earlier: Trajectory | None) -> None:
+        """A new search is starting, or an earlier one is about to go on."""
+        self.live = earlier
+        self.set_phase(Phase.STARTING)
+
     def set_phase(self, phase: Phase) -> None:
         self.phase = phase
+        if phase is Phase.IDLE:
+            self.live = None
         self.changed.notify()
 
-    def apply(self, event: Event) -> None:
-        """Fold in an event of the live search."""
+    def apply_live(self, event: Event) -> None:
         if isinstance(event, SearchStarted):
-            self.all.append(Trajectory(event))
-            self.show(self.all[-1])
-            return
-        live = self.all[-1]
-        live.apply(event)
-        if live is self.shown:
-            self.waypoints = waypoints_of(live)
+            self.live = Trajectory(event)
+            self.all.append(self.live)
+            self.show(self.live)
+        elif self.live:
+            self.apply(self.live, event)
+
+    def apply(self, trajectory: Trajectory, event: Event | Review) -> None:
+        trajectory.apply(event)
+        if trajectory is self.shown:
+            self.waypoints = waypoints_of(trajectory)
+            self.closest_selected &= bool(self.closest)
             self.changed.notify()

@@ -1,21 +1,40 @@
 """How the window words numbers, times and the state of a search."""
 
-from tracer_core.model.events import Outcome
+import math
+from collections.abc import Sequence
+
+from tracer_core.model.events import Candidate, FootageWanted, Outcome
 from tracer_core.model.network import SiteMap
-from tracer_core.model.recording import Moment
+from tracer_core.model.recording import Moment, Span
+from tracer_core.model.review import ReviewState
 from tracer_core.model.times import clock_time, local_time
 from tracer_core.model.trajectory import Trajectory
 from tracer_gui.state.searches import Phase
 
-NOT_SEEN_AGAIN = "Not seen again"
+NOT_SEEN_AGAIN, NOT_SEEN_BEFORE = "Not seen again", "Not seen before"
+NOT_PROPOSED = "Not proposed"
 ONLY_A_SAMPLE = "Only some frames were examined, so the vehicle may still appear in the footage."
 SIMILARITY_MEANS = (
-    "Similarity says how alike two pictures look: about 0 for unrelated vehicles, 1 for the very "
-    "same picture. "
-    "It is not the chance that this is the same vehicle."
+    "The words compare it with the other vehicles at these cameras. Similarity is about 0 for "
+    "unrelated vehicles, and often 0.2 to 0.6 for one vehicle seen from two sides. "
+    "Neither is the chance that this is the same vehicle."
 )
 
-_PHASES = {Phase.RUNNING: "Searching", Phase.PAUSED: "Paused", Phase.STOPPING: "Stopping"}
+STATES = {
+    None: "Your choice",
+    ReviewState.PROPOSED: "Proposed",
+    ReviewState.CONFIRMED: "Confirmed",
+    ReviewState.REJECTED: "Rejected",
+}
+
+# By the least likelihood ratio: how many times more often the same vehicle looks so alike.
+_LIKENESS = ((100, "very alike"), (10, "alike"), (1, "somewhat alike"))
+_PHASES = {
+    Phase.STARTING: "Getting ready",
+    Phase.RUNNING: "Searching",
+    Phase.PAUSED: "Paused",
+    Phase.STOPPING: "Stopping",
+}
 _OUTCOMES = {
     Outcome.DONE: "Search ended",
     Outcome.CANCELLED: "Search stopped",
@@ -51,6 +70,21 @@ class SiteWords:
     def place(self, moment: Moment) -> str:
         return f"{self.camera(moment.camera)}, {self.time(moment.time_s)}"
 
+    def span(self, span: Span) -> str:
+        """Widened to whole seconds, with the date and zone that a request to an owner needs."""
+        start_s, end_s = math.floor(span.start_s), math.ceil(span.end_s)
+        start_date, end_date = self.date(start_s), self.date(end_s)
+        end = self.time(end_s) if end_date == start_date else f"{end_date} {self.time(end_s)}"
+        zone = local_time(end_s, self._timezone).tzname()
+        return f"{start_date} {self.time(start_s)} to {end} {zone}"
+
+    def footage_request(self, wanted: Sequence[FootageWanted]) -> str:
+        return "\n".join(
+            f"{number}. {self.camera(each.camera)}: {self.span(each.span)} "
+            f"(chance that the vehicle passed: {percent(each.probability)})"
+            for number, each in enumerate(wanted, start=1)
+        )
+
 
 def percent(probability: float) -> str:
     """Never 0% or 100%: the search rules nothing out and is sure of nothing."""
@@ -59,8 +93,18 @@ def percent(probability: float) -> str:
     return ">99%" if probability > 0.99 else f"{probability:.0%}"
 
 
-def similarity(value: float) -> str:
-    return f"Similarity {value:.2f}"
+def likeness(candidate: Candidate) -> str:
+    """Follows "Looks". The similarity itself reads as weak even for the right vehicle."""
+    ratio = candidate.likelihood_ratio
+    return next((words for least, words in _LIKENESS if ratio >= least), "barely alike")
+
+
+def similarity(candidate: Candidate) -> str:
+    return f"Similarity {candidate.similarity:.2f}"
+
+
+def unexamined(share: float) -> str:
+    return f"Chance left in footage not examined: {percent(share)}"
 
 
 def count(number: int, noun: str) -> str:
@@ -73,9 +117,9 @@ def distance(metres: float) -> str:
 
 def search_state(trajectory: Trajectory, phase: Phase | None) -> str:
     """`phase` is None for a search that is not the live one."""
-    if trajectory.ended:
-        return _OUTCOMES[trajectory.ended.outcome]
-    return _PHASES[phase] if phase else "Search interrupted"
+    if phase:
+        return _PHASES[phase]
+    return _OUTCOMES[trajectory.ended.outcome] if trajectory.ended else "Search interrupted"
 
 
 def effort(trajectory: Trajectory) -> str:

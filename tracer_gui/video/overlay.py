@@ -8,7 +8,6 @@ from tracer_gui.look.theme import DARK, translucent
 
 BACKDROP = "#0a0c10"
 WHITE = "#ffffff"
-FOLLOWED = DARK.route
 POINTED = "#6fd3ff"
 TITLE_HEIGHT = 30
 

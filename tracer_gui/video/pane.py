@@ -16,10 +16,13 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication, QWidget
 
 from tracer_core.model.picture import Box
+from tracer_gui.look.badges import state_colour
 from tracer_gui.look.drawing import SMOOTH, pen, wheel_zoom
-from tracer_gui.look.theme import colours
+from tracer_gui.look.theme import DARK, colours
 from tracer_gui.session.frames import NO_FOOTAGE, Frame, FrameFeed
 from tracer_gui.session.session import Session
+from tracer_gui.state import wording
+from tracer_gui.state.route import box_at
 from tracer_gui.state.viewport import Point, Viewport
 from tracer_gui.video import overlay
 
@@ -73,14 +76,14 @@ class VideoPane(QWidget):
         searches, boxes = self._session.searches, []
         if marked := self._session.picking.marked_in(frame.moment):
             boxes.append((marked.box, marked.caption, overlay.POINTED))
-        chosen = searches.selected
-        is_waypoint = any(each.sighting == chosen for each in searches.waypoints)
-        if chosen and not is_waypoint and frame.shows(chosen.moment):
-            boxes.append((chosen.box, "Not proposed", overlay.WHITE))
+        for other in searches.runners_up:
+            is_chosen = other.sighting == searches.selected
+            if is_chosen and (box := box_at(other.sighting, other.path, frame.moment)):
+                boxes.append((box, wording.NOT_PROPOSED, overlay.WHITE))
         for each in searches.waypoints:
-            if frame.shows(each.moment):
-                caption = f"{each.number} · {each.state}" if each.number else each.state
-                boxes.append((each.sighting.box, caption, overlay.FOLLOWED))
+            if box := box_at(each.sighting, each.path, frame.moment):
+                caption = f"{each.badge.text} · {wording.STATES[each.state]}"
+                boxes.append((box, caption, state_colour(each.state, DARK)))
         return boxes
 
     def _refresh(self) -> None:

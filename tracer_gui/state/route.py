@@ -1,0 +1,115 @@
+"""A search's sightings as one route in time order, and where the vehicle is between frames."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from tracer_core.model.events import Candidate, Option, Sighting
+from tracer_core.model.picture import Box
+from tracer_core.model.recording import Moment
+from tracer_core.model.review import ReviewState
+from tracer_core.model.trajectory import Hit, Trajectory
+
+CLOSE_CALL = 0.6  # higher sends the analyst to the runners-up more often
+# Over a longer gap a moving vehicle may have turned or braked, and the box would be a guess.
+_LONGEST_GAP_S = 2.5
+_STILL_SHARE = 0.5  # of its own size: a vehicle that moved less has waited in place
+
+
+@dataclass(frozen=True)
+class Badge:
+    """What stands for a waypoint on the map, the timeline and its card."""
+
+    text: str
+    state: ReviewState | None = None
+
+
+@dataclass(frozen=True)
+class Waypoint:
+    """A place on the route. Hits count from 1; the query's own sighting is 0, wherever it falls."""
+
+    number: int
+    sighting: Sighting
+    frame_jpeg: bytes
+    path: tuple[Sighting, ...]
+    hit: Hit | None = None
+    runners_up: tuple[Candidate, ...] = ()
+
+    @property
+    def moment(self) -> Moment:
+        return self.sighting.moment
+
+    @property
+    def state(self) -> ReviewState | None:
+        return self.hit.state if self.hit else None
+
+    @property
+    def badge(self) -> Badge:
+        return Badge(str(self.number) if self.hit else "★", self.state)
+
+    @property
+    def is_close_call(self) -> bool:
+        """Once the analyst has decided, it no longer is."""
+        hit = self.hit
+        return (
+            hit is not None and hit.state is ReviewState.PROPOSED and hit.probability < CLOSE_CALL
+        )
+
+
+@dataclass(frozen=True)
+class Leg:
+    source: Waypoint
+    target: Waypoint
+
+    @property
+    def is_confirmed(self) -> bool:
+        return ReviewState.PROPOSED not in (self.source.state, self.target.state)
+
+
+def waypoints_of(trajectory: Trajectory) -> list[Waypoint]:
+    """A rejected hit keeps its number, so that a review never renumbers the others."""
+    start = Waypoint(0, trajectory.query.sighting, trajectory.frame_jpeg, trajectory.target_path)
+    hits = [
+        Waypoint(
+            number,
+            hit.candidate.sighting,
+            hit.frame_jpeg,
+            hit.candidate.path,
+            hit,
+            candidates_of(trajectory, hit.runners_up),
+        )
+        for number, hit in enumerate(trajectory.hits, start=1)
+    ]
+    return sorted([start, *hits], key=lambda waypoint: waypoint.moment.time_s)
+
+
+def candidates_of(trajectory: Trajectory, options: Iterable[Option]) -> tuple[Candidate, ...]:
+    return tuple(trajectory.candidates[option.candidate] for option in options)
+
+
+def legs_of(waypoints: Iterable[Waypoint]) -> list[Leg]:
+    """The drawn route, which passes rejected hits by."""
+    kept = [each for each in waypoints if each.state is not ReviewState.REJECTED]
+    return list(map(Leg, kept, kept[1:]))
+
+
+def box_at(sighting: Sighting, path: Sequence[Sighting], moment: Moment) -> Box | None:
+    """Where the vehicle is in that frame, if it was followed through it or close by either side."""
+    if moment.camera != sighting.moment.camera:
+        return None
+    after = bisect_left(path, moment.time_s, key=lambda each: each.moment.time_s)
+    for known in (sighting, *path[max(after - 1, 0) : after + 1]):
+        # Not by wall time, since a clock may have been corrected.
+        if (known.moment.recording, known.moment.pts) == (moment.recording, moment.pts):
+            return known.box
+    return _between(path[after - 1], path[after], moment.time_s) if 0 < after < len(path) else None
+
+
+def _between(first: Sighting, second: Sighting, time_s: float) -> Box | None:
+    gap_s = second.moment.time_s - first.moment.time_s
+    sides = list(zip(first.box.corners, second.box.corners, strict=True))
+    moved_px = max(abs(end - start) for start, end in sides)
+    if gap_s > _LONGEST_GAP_S and moved_px > _STILL_SHARE * min(first.box.width, first.box.height):
+        return None
+    share = (time_s - first.moment.time_s) / gap_s
+    return Box(*(start + share * (end - start) for start, end in sides))
