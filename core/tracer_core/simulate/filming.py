@@ -1,6 +1,6 @@
 """One camera's recordings, and the truth of what they show."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 from itertools import islice
@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from tracer_core.model.picture import Image
-from tracer_core.simulate.render.arms import junction_arms
+from tracer_core.simulate.render.arms import surroundings
 from tracer_core.simulate.render.backdrop import render_backdrop
 from tracer_core.simulate.render.compositor import Compositor
 from tracer_core.simulate.render.signal_lamps import SignalLamps
@@ -33,43 +33,54 @@ _X264 = {
     ),
 }
 _LEAST_VISIBLE = 0.005  # below this a vehicle is a pixel or two
+_AWAY_FRAMES = 2 * FRAMES_PER_S  # a vehicle that comes back after longer makes a new visit
+
+_Seen = dict[tuple[str, int], list[TrueFrame]]  # by vehicle, and by how often it has come back
 
 
 def film_camera(
     town: Town, viewpoint: Viewpoint, footage: Path, on_frames: Callable[[int], None]
-) -> dict[str, TrueVisit]:
+) -> dict[str, list[TrueVisit]]:
     """Write the recordings into the camera's folder, and return its visits by vehicle id."""
     cv2.setNumThreads(1)  # each core has a camera of its own
     on_frames(0)
     scenario, folder = town.scenario, footage / viewpoint.camera
     folder.mkdir(parents=True)
-    seen: dict[str, list[TrueFrame]] = defaultdict(list)
+    seen: _Seen = defaultdict(list)
     frames = _frames(town, viewpoint, seen, on_frames)
     for offset_s in range(0, scenario.length_s, scenario.recording_s):
         start = datetime.fromtimestamp(scenario.start_s + offset_s, UTC)
         path = folder / f"{viewpoint.camera}_{start:%Y%m%d_%H%M%S}.mp4"
         _encode(islice(frames, scenario.recording_s * FRAMES_PER_S), path)
-    return {vehicle: _visit(viewpoint.camera, shown) for vehicle, shown in seen.items()}
+    visits = defaultdict(list)
+    for (vehicle, _), shown in seen.items():
+        visits[vehicle].append(_visit(viewpoint.camera, shown))
+    return dict(visits)
 
 
 def _frames(
     town: Town,
     viewpoint: Viewpoint,
-    seen: dict[str, list[TrueFrame]],
+    seen: _Seen,
     on_frames: Callable[[int], None],
 ) -> Iterator[Image]:
-    backdrop = render_backdrop(town.network, viewpoint, town.scenario.seed)
+    around = surroundings(town.network, viewpoint.junction)
+    backdrop = render_backdrop(around, viewpoint, town.scenario.seed)
     painter, compositor = SpritePainter(backdrop), Compositor(backdrop.picture, backdrop.eye)
-    lamps = SignalLamps(backdrop, junction_arms(town.network, viewpoint.junction))
+    lamps = SignalLamps(backdrop, around.arms)
+    passes, last_near = Counter[str](), dict[str, int]()
     for number, poses in enumerate(_poses_in_view(town, painter)):
+        for vehicle in (pose.vehicle.id for pose in poses):
+            passes[vehicle] += number - last_near.get(vehicle, number) > _AWAY_FRAMES
+            last_near[vehicle] = number
         sprites = [painter.paint(pose) for pose in poses]
         lit = lamps.lit(WARM_UP_S + number / FRAMES_PER_S)
         time_s = town.scenario.start_s + number / FRAMES_PER_S
         for sprite, visible in compositor.compose(sprites, lit):
             if visible >= _LEAST_VISIBLE:
-                seen[sprite.pose.vehicle.id].append(
-                    TrueFrame(time_s, sprite.box, round(visible, 3))
-                )
+                vehicle = sprite.pose.vehicle.id
+                shown = TrueFrame(time_s, sprite.box, round(visible, 3))
+                seen[vehicle, passes[vehicle]].append(shown)
         on_frames(1)
         yield compositor.frame
 
@@ -93,6 +104,6 @@ def _encode(frames: Iterator[Image], path: Path) -> None:
 
 
 def _visit(camera: str, frames: list[TrueFrame]) -> TrueVisit:
-    """No trip passes a junction twice, so a gap in the frames is the vehicle being hidden."""
+    """A gap in the frames is the vehicle being hidden."""
     leave_s = round(frames[-1].time_s + 1 / FRAMES_PER_S, 3)
     return TrueVisit(camera, frames[0].time_s, leave_s, tuple(frames))

@@ -54,7 +54,7 @@ def _generate(
 ) -> None:
     with Workers(len(cameras) if cameras else _MOST_WORKERS) as workers:
         (town,) = workers.run(
-            [partial(simulate_town, scenario)],
+            [partial(_simulate, scenario)],
             lambda _: on_progress(Progress("Simulating traffic", 0.0)),
         )
         viewpoints = [view for view in town.viewpoints if cameras is None or view.camera in cameras]
@@ -68,17 +68,21 @@ def _generate(
     on_progress(Progress("Filming the town", 1.0))
 
 
-def _film(town: Town, viewpoint: Viewpoint, footage: Path) -> dict[str, TrueVisit]:
+def _simulate(scenario: Scenario) -> Town:
+    return simulate_town(scenario, lambda _: report_steps(0))
+
+
+def _film(town: Town, viewpoint: Viewpoint, footage: Path) -> dict[str, list[TrueVisit]]:
     # Imported here so that only the workers load OpenCV, which disturbs Qt's plug-in path.
     from tracer_core.simulate.filming import film_camera
 
     return film_camera(town, viewpoint, footage, report_steps)
 
 
-def _truth(town: Town, seen: Sequence[Mapping[str, TrueVisit]]) -> Truth:
+def _truth(town: Town, seen: Sequence[Mapping[str, list[TrueVisit]]]) -> Truth:
     vehicles = []
     for vehicle in (drive.vehicle for drive in town.drives):
-        visits = [at_camera[vehicle.id] for at_camera in seen if vehicle.id in at_camera]
+        visits = [visit for at_camera in seen for visit in at_camera.get(vehicle.id, ())]
         if visits:
             visits.sort(key=lambda visit: visit.enter_s)
             vehicles.append(TrueVehicle(vehicle.id, vehicle.body, vehicle.colour, tuple(visits)))

@@ -7,7 +7,7 @@ DTD or entity, so nothing in the original can make it fetch anything.
 import codecs
 import re
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
 from xml.etree.ElementTree import Element, ParseError, fromstring
@@ -81,7 +81,8 @@ def build_network(source: RoadSource, folder: Path, on_wait: Callable[[], None])
         run_program("netconvert", folder, {**_FOR_ALL, **conversion.options}, on_wait)
     except ProgramFailed as error:
         raise _not_roads(source, error.complaint) from error
-    return read_network(folder / NETWORK_FILE, conversion.placement)
+    network = read_network(folder / NETWORK_FILE, conversion.placement)
+    return replace(network, planned=not isinstance(source, Path))
 
 
 def _not_roads(source: RoadSource, problem: object) -> TracerError:

@@ -65,12 +65,14 @@ class RoadNetwork:
     """`turns` are the pairs of edges that can be driven one after the other.
 
     An edge is one direction of a street between two junctions. Its lanes come from right to left.
+    A `planned` network has a lane each way on every street, and no junction in sight of another.
     """
 
     junctions: dict[str, Junction]
     lanes: tuple[Lane, ...]
     turns: tuple[tuple[str, str], ...]
     placement: Placement
+    planned: bool = False
 
     @cached_property
     def edges(self) -> dict[str, list[Lane]]:

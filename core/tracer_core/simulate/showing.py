@@ -18,7 +18,7 @@ def clearest(visit: TrueVisit) -> TrueFrame:
 
 
 def suggested_visit(truth: Truth) -> TrueVisit:
-    """The first visit of the vehicle that is easiest to tell by eye among those with long routes."""
+    """The first visit of the vehicle that is easiest to tell by eye, of those with long routes."""
     colours = [vehicle.colour for vehicle in truth.vehicles]
     vehicle = min(
         truth.vehicles,

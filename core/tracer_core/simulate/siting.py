@@ -8,6 +8,7 @@ from tracer_core.model.errors import TracerError
 from tracer_core.model.picture import Floats
 from tracer_core.simulate.paths import ShortestPaths
 from tracer_core.simulate.roads import RoadNetwork
+from tracer_core.site.limits import MAX_CAMERAS
 
 DEFAULT_CAMERAS = 200
 VIEW_RADIUS_M = 25.0
@@ -39,6 +40,8 @@ def watched_junctions(network: RoadNetwork, cameras: int | None) -> list[str]:
 
 def busiest_apart(points: Floats, traffic: Floats, count: int, least_m: float) -> list[int]:
     """Up to `count` rows, from north to south. They are `least_m` apart where so many fit."""
+    if not 1 <= count <= MAX_CAMERAS:
+        raise TracerError(f"A site has from 1 to {MAX_CAMERAS:,} cameras, not {count:,}.")
     fits_m, too_wide_m = 0.0, float(np.linalg.norm(np.ptp(points, axis=0))) + 1
     while too_wide_m - fits_m > 1:
         spacing_m = (fits_m + too_wide_m) / 2

@@ -36,6 +36,10 @@ class Scenario:
     recording_s: int
     cameras: int | None = None
 
+    def __post_init__(self) -> None:
+        if self.seed < 0:
+            raise TracerError("The seed must be 0 or more.")
+
 
 @dataclass(frozen=True, eq=False)
 class Town:

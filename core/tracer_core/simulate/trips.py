@@ -16,7 +16,8 @@ from tracer_core.simulate.roads import RoadNetwork
 from tracer_core.simulate.views import View
 
 _ATTEMPTS = 5000
-# About as many as CARLA's towns have spawn points. A skew then means the same on every small network.
+_MOST_SKEW, _MOST_TRIPS, _PER_MINUTE = 5, 50_000, (1, 1200)
+# One count for all small networks, so that a skew makes the same hotspots on each.
 _FEWEST_PLACES = 300
 _CLEAR_OF_VIEW_M = 8.0  # a place is a front bumper; the rest of the vehicle must not show either
 
@@ -32,10 +33,17 @@ class Demand:
     skew: float = 0.6
     min_junctions: int = 5
 
+    def __post_init__(self) -> None:
+        if not 0 <= self.skew <= _MOST_SKEW:
+            raise TracerError(f"The skew must be from 0, for no hotspots, to {_MOST_SKEW}.")
+        fewest, most = _PER_MINUTE
+        if not fewest <= round(60 * self.vehicles_per_s, 6) <= most:
+            raise TracerError(f"From {fewest} to {most} trips can start in a minute.")
+
 
 @dataclass(frozen=True)
 class Trip:
-    """`between_m` is how far along its first and last edge it starts and ends, if not at the ends."""
+    """`between_m` is where on its first and last edge it starts and ends. None is their ends."""
 
     depart_s: float
     edges: tuple[str, ...]
@@ -60,6 +68,8 @@ def plan_trips(router: Router, demand: Demand, count: int, rng: np.random.Genera
             "camera, or none between its popular places. Use a larger network or a lower skew."
         )
 
+    if not 1 <= count <= _MOST_TRIPS:
+        raise TracerError(f"One run simulates from 1 to {_MOST_TRIPS:,} trips, not {count:,}.")
     departures_s = (np.arange(count) + rng.random(count)) / demand.vehicles_per_s
     return [trip(float(depart_s)) for depart_s in departures_s]
 
@@ -72,7 +82,7 @@ def zipf_shares(count: int, skew: float, rng: np.random.Generator) -> Floats:
 
 
 class Errands:
-    """In by one dead end, along a street in town, and out by another: long trips in a small town."""
+    """In by one dead end, along a street in town and out by another: long trips in a small town."""
 
     def __init__(self, network: RoadNetwork, demand: Demand, rng: np.random.Generator) -> None:
         self._demand = demand

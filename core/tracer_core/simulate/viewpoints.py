@@ -13,6 +13,8 @@ WIDTH, HEIGHT = 960, 540
 # The top of the picture meets the ground this far beyond the junction. More shows more of the
 # town, and sooner overlaps the next camera's view.
 _SIGHT_BEYOND_M = 46.0
+# From a wider junction the camera stands back, but not so far that vehicles are too small to match.
+_JUNCTION_IN_VIEW_M, _FURTHEST_BACK = 24.0, 1.35
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,10 @@ def _mount(network: RoadNetwork, junction: str, number: int, rng: np.random.Gene
     east, north = centre - arms[rng.integers(len(arms))].centre_line[-2]
     heading = math.atan2(east, north) + math.radians(rng.uniform(17, 34)) * rng.choice([-1, 1])
     distance_m, height_m, view_deg = rng.uniform((21.5, 9.6, 61), (24, 11, 65))
+    if not network.planned:
+        across_m = np.ptp(network.junctions[junction].outline, axis=0).max()
+        stand_back = np.clip(across_m / _JUNCTION_IN_VIEW_M, 1, _FURTHEST_BACK)
+        distance_m, height_m = stand_back * distance_m, stand_back * height_m
     half_height = math.atan(math.tan(math.radians(view_deg) / 2) * HEIGHT / WIDTH)
     return Viewpoint(
         number=number,

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from tracer_core.model.picture import Floats, Image
-from tracer_core.simulate.render.arms import junction_arms
+from tracer_core.simulate.render.arms import Surroundings
 from tracer_core.simulate.render.light import Light, choose_light, develop, linear
 from tracer_core.simulate.render.projection import (
     Projection,
@@ -18,7 +18,6 @@ from tracer_core.simulate.render.raster import DepthMap, Surfaces
 from tracer_core.simulate.render.scenery import lay_out
 from tracer_core.simulate.render.solids import Solid
 from tracer_core.simulate.render.surfacing import paint_ground
-from tracer_core.simulate.roads import RoadNetwork
 from tracer_core.simulate.viewpoints import HEIGHT, WIDTH, Viewpoint
 
 _SHADOW_REACH_M, _SHADOW_PX = 64.0, 2048
@@ -47,13 +46,13 @@ class Backdrop:
         return float(np.mean(self.sun_map.nearness[rows, columns] < height_m))
 
 
-def render_backdrop(network: RoadNetwork, viewpoint: Viewpoint, seed: int) -> Backdrop:
+def render_backdrop(around: Surroundings, viewpoint: Viewpoint, seed: int) -> Backdrop:
     light_rng, scenery_rng, ground_rng = np.random.default_rng([seed, viewpoint.number]).spawn(3)
     light = choose_light(viewpoint.number, viewpoint.heading_deg, light_rng)
-    junction, eye = network.junctions[viewpoint.junction], viewpoint.position
-    arms, fine = junction_arms(network, junction.id), camera_projection(viewpoint, scale=2)
-    scenery = lay_out(junction, arms, fine, eye, scenery_rng)
-    ground = paint_ground(fine, junction, arms, scenery.yards, ground_rng)
+    junction, eye = around.watched, viewpoint.position
+    fine = camera_projection(viewpoint, scale=2)
+    scenery = lay_out(around, fine, eye, scenery_rng)
+    ground = paint_ground(fine, around, scenery.yards, ground_rng)
     surfaces = Surfaces(fine, ground, eye, light.toward_sun)
     bare = surfaces.nearness.copy()
     surfaces.draw(scenery.solids)

@@ -1,6 +1,5 @@
 """Laying out what stands around a junction, clear of the road and of the camera's view of it."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import cycle
 
@@ -9,17 +8,17 @@ import numpy as np
 
 from tracer_core.model.picture import Floats
 from tracer_core.simulate.render import furniture, planting
-from tracer_core.simulate.render.arms import PAVEMENT_M, Arm
+from tracer_core.simulate.render.arms import PAVEMENT_M, Arm, Surroundings
 from tracer_core.simulate.render.buildings import SHOPS, building, choose_style
 from tracer_core.simulate.render.projection import Projection
 from tracer_core.simulate.render.solids import Panel, Solid, Spot
-from tracer_core.simulate.roads import Junction
 
 _REACH_M = 90
 _CELLS_PER_M = 4
 # Further from the camera than this, a detector takes a bench for a motorcycle, and a shop front
 # cut off by the top of the picture for a bus.
 _FINE_DETAIL_M, _SHOPS_WITHIN_M = 28, 42
+_MOUTH_WITHIN_M = 30
 _YARD = (158, 150, 140)
 _EAST = np.array([1.0, 0])
 
@@ -31,13 +30,13 @@ class Scenery:
 
 
 def lay_out(
-    junction: Junction, arms: Sequence[Arm], view: Projection, eye: Floats, rng: np.random.Generator
+    around: Surroundings, view: Projection, eye: Floats, rng: np.random.Generator
 ) -> Scenery:
-    planner = _Planner(junction, arms, view, eye, rng)
+    planner = _Planner(around, view, eye, rng)
     # Signals mark the middle of town, where the shops are.
-    shop_share = 0.8 if junction.signals else 0.1
+    shop_share = 0.8 if around.watched.signals else 0.1
     planner.plant_trees(attempts=12, spread_m=13)  # before the buildings take every corner
-    for arm in arms:
+    for arm in around.arms:
         for side in (-1, 1):
             planner.build_along(arm, side, shop_share)
             planner.furnish(arm, side)
@@ -75,27 +74,26 @@ class _Land:
 
 class _Planner:
     def __init__(
-        self,
-        junction: Junction,
-        arms: Sequence[Arm],
-        view: Projection,
-        eye: Floats,
-        rng: np.random.Generator,
+        self, around: Surroundings, view: Projection, eye: Floats, rng: np.random.Generator
     ) -> None:
-        self.scenery = Scenery([], [])
-        self._view, self._eye, self._rng, self._centre = view, eye, rng, junction.at
-        self._land = _Land(junction.at)
+        self.scenery, centre = Scenery([], []), around.watched.at
+        self._view, self._eye, self._rng, self._centre = view, eye, rng, centre
+        self._land, self._lanes = _Land(centre), _Land(centre)
         self._shops = cycle(rng.permutation(SHOPS).tolist())
-        for corner in junction.outline:
-            self._land.take(Spot(corner, _EAST).ring(PAVEMENT_M + 0.4))
-        self._land.take(junction.outline)
-        for arm in arms:
+        for junction in around.junctions:
+            for corner in junction.outline:
+                self._land.take(Spot(corner, _EAST).ring(PAVEMENT_M + 0.4))
+            self._land.take(junction.outline)
+            self._lanes.take(junction.outline)
+        for arm in around.arms:
             self._land.take(arm.course.strip((0, arm.length_m), (-arm.frontage_m, arm.frontage_m)))
+            self._lanes.take(arm.course.strip((0, arm.length_m), (-arm.half_m, arm.half_m)))
         lanes = [
             arm.course.spot(distance_m).place([(0, -2, 0.5), (0, 2, 0.5)])
-            for arm in arms
+            for arm in around.arms
+            if np.linalg.norm(arm.course.spot(0).at - centre) < _MOUTH_WITHIN_M
             for distance_m in range(-8, 7, 2)
-        ]
+        ] or [np.pad(around.watched.outline, ((0, 0), (0, 1)))]
         self._watched = np.vstack(lanes)[view.sees(np.vstack(lanes), 0)]
 
     def build_along(self, arm: Arm, side: int, shop_share: float) -> None:
@@ -111,21 +109,27 @@ class _Planner:
                 start_m += 1
 
     def furnish(self, arm: Arm, side: int) -> None:
+        def fits(spot: Spot) -> bool:
+            """Beside one direction of a street may lie the other, or a slip road."""
+            return not arm.one_way_lanes or self._lanes.is_free(spot.ring(0.2))
+
         solids = self.scenery.solids
-        if side < 0 and arm.signals:
+        if side > 0 and arm.one_way_lanes:
+            return
+        if side < 0 and arm.signals and fits(arm.sign_post):
             solids += furniture.signal(arm.sign_post)
-        elif side < 0 and arm.gives_way:
+        elif side < 0 and arm.gives_way and fits(arm.sign_post):
             solids += furniture.give_way_sign(arm.sign_post)
         for distance_m in range(6 if side > 0 else 18, int(arm.length_m), 24):
             spot = _roadside(arm, side, distance_m, arm.kerb_m + 0.65)
-            if self._matters(spot, 5) and self._range_m(spot) > 15:
+            if self._matters(spot, 5) and self._range_m(spot) > 15 and fits(spot):
                 solids += furniture.lamp(spot)
         for bollard_m in (1.8, 3.2) if arm.signals else ():
             spot = _roadside(arm, side, bollard_m, arm.kerb_m + 0.5)
-            if self._range_m(spot) < _FINE_DETAIL_M:
+            if self._range_m(spot) < _FINE_DETAIL_M and fits(spot):
                 solids += furniture.bollard(spot)
         seat = _roadside(arm, side, self._rng.uniform(2, 8), arm.frontage_m - 0.45)
-        if self._rng.random() < 0.5 and self._range_m(seat) < _FINE_DETAIL_M:
+        if self._rng.random() < 0.5 and self._range_m(seat) < _FINE_DETAIL_M and fits(seat):
             solids += furniture.bench(seat) + furniture.litter_bin(seat.moved(2.2, 0))
 
     def plant_trees(self, attempts: int, spread_m: float) -> None:

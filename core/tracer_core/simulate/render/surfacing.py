@@ -8,10 +8,9 @@ import numpy as np
 
 from tracer_core.model.picture import Floats, Image
 from tracer_core.simulate.fleet import Rgb
-from tracer_core.simulate.render.arms import GUTTER_M, PAVEMENT_M, Arm
+from tracer_core.simulate.render.arms import GUTTER_M, PAVEMENT_M, Arm, Surroundings
 from tracer_core.simulate.render.projection import SUBPIXEL_BITS, Projection, subpixels
 from tracer_core.simulate.render.solids import Course, Panel, Spot
-from tracer_core.simulate.roads import Junction
 
 _GRASSES = ((104, 128, 72), (114, 132, 76), (96, 124, 74))
 _PAVINGS = ((176, 170, 160), (182, 168, 148), (164, 164, 164), (172, 148, 132))
@@ -27,6 +26,7 @@ _ARROW = (
     (0.4, -0.36),
 )
 _TILE_PX = 512
+_SHORTEST_WORN_M = 10.0
 
 
 class _Grain(IntEnum):
@@ -37,8 +37,7 @@ class _Grain(IntEnum):
 
 def paint_ground(
     projection: Projection,
-    junction: Junction,
-    arms: Sequence[Arm],
+    around: Surroundings,
     yards: Sequence[Panel],
     rng: np.random.Generator,
 ) -> Image:
@@ -53,16 +52,16 @@ def paint_ground(
         (0.3, (120, 118, 112), _Grain.ASPHALT),
         (0.26, (196, 194, 188), _Grain.ASPHALT),
     ):
-        for outline in _roadway(junction, arms, margin_m):
+        for outline in _roadway(around, margin_m):
             ground.fill(outline + np.array([0, 0, _KERB_HEIGHT_M]), colour, grain)
     road = _Ground(projection, (104, 102, 98))
-    _surface_road(road, junction, arms, rng)
+    _surface_road(road, around, rng)
     # The road shows through a hole at kerb height. Its far rim is then the kerb's upright face.
     hole = np.zeros(ground.pixels.shape[:2], np.uint8)
-    for outline in _roadway(junction, arms, 0):
+    for outline in _roadway(around, 0):
         _fill(hole, projection, outline + np.array([0, 0, _KERB_HEIGHT_M]), (1,))
     cv2.copyTo(road.pixels, hole, ground.pixels)
-    return _add_grain(ground, arms[0].course.spot(0), rng)
+    return _add_grain(ground, around.arms[0].course.spot(0), rng)
 
 
 class _Ground:
@@ -83,50 +82,58 @@ def _fill(image: Image, projection: Projection, outline: Floats, colour: Sequenc
         cv2.fillPoly(image, [subpixels(pixels)], colour, cv2.LINE_8, SUBPIXEL_BITS)
 
 
-def _roadway(junction: Junction, arms: Sequence[Arm], margin_m: float) -> list[Floats]:
+def _roadway(around: Surroundings, margin_m: float) -> list[Floats]:
     """Polygons that together cover the road and a margin beyond its kerbs."""
     reach_m = GUTTER_M + margin_m
-    outlines = [np.pad(junction.outline, ((0, 0), (0, 1)))]
-    for start, end in zip(junction.outline, np.roll(junction.outline, -1, axis=0), strict=True):
-        if length_m := float(np.linalg.norm(end - start)):
-            spot = Spot(start, (end - start) / length_m)
-            outlines += [spot.patch((0, length_m), (-reach_m, reach_m)), spot.ring(reach_m, 0, 24)]
-    for arm in arms:
+    outlines = []
+    for corners in (junction.outline for junction in around.junctions):
+        outlines.append(np.pad(corners, ((0, 0), (0, 1))))
+        for start, end in zip(corners, np.roll(corners, -1, axis=0), strict=True):
+            if length_m := float(np.linalg.norm(end - start)):
+                spot = Spot(start, (end - start) / length_m)
+                outlines.append(spot.patch((0, length_m), (-reach_m, reach_m)))
+                outlines.append(spot.ring(reach_m, 0, 24))
+    for arm in around.arms:
         half_m = arm.kerb_m + margin_m
         outlines.append(arm.course.strip((-0.2, arm.length_m), (-half_m, half_m)))
     return outlines
 
 
-def _surface_road(
-    road: _Ground, junction: Junction, arms: Sequence[Arm], rng: np.random.Generator
-) -> None:
+def _surface_road(road: _Ground, around: Surroundings, rng: np.random.Generator) -> None:
     grey = rng.uniform(88, 108)
 
     def asphalt(change: float) -> Rgb:
         return grey + change, grey + change + 1, grey + change + 4
 
     for margin_m, colour in ((0, asphalt(16)), (-0.24, asphalt(-8)), (-0.3, asphalt(0))):
-        for outline in _roadway(junction, arms, margin_m):
+        for outline in _roadway(around, margin_m):
             road.fill(outline, colour)
-    for arm in arms:
+    for arm in around.arms:
         _wear(road, arm, grey, rng)
-        _mark_lanes(road, arm)
-        _mark_mouth(road, arm)
-    _mark_through_road(road, arms)
-    _manhole(road, Spot(junction.at + rng.uniform(-2.5, 2.5, 2), np.array([1.0, 0])))
+        if not arm.one_way_lanes:
+            _mark_lanes(road, arm)
+            _mark_mouth(road, arm)
+    for arm in (arm for arm in around.arms if arm.one_way_lanes):
+        _mark_one_way(road, arm)  # after all wear, which spills over from the other direction
+    _mark_through_road(road, [arm for arm in around.arms if not arm.one_way_lanes])
+    _manhole(road, Spot(around.watched.at + rng.uniform(-2.5, 2.5, 2), np.array([1.0, 0])))
 
 
 def _wear(road: _Ground, arm: Arm, grey: float, rng: np.random.Generator) -> None:
     """Oil down the middle of each lane, a mended trench, drains and a manhole."""
-    for side in (-1, 1):
-        middle_m = side * arm.lane_m / 2
+    if arm.length_m < _SHORTEST_WORN_M:
+        return
+    for middle_m in arm.lane_middles_m:
         for step in range(1, 7):
             shade, half_m = grey - 1.2 * step, 0.85 - 0.12 * step
             band = arm.course.strip(
                 (0.6 * step, arm.length_m), (middle_m - half_m, middle_m + half_m)
             )
             road.fill(band, (shade, shade + 1, shade + 4))
-        drain = arm.course.spot(rng.uniform(2, 9)).moved(0, side * (arm.kerb_m - 0.24))
+        if arm.one_way_lanes and middle_m > arm.lane_middles_m[0]:
+            continue
+        gutter_m = np.sign(middle_m or -1) * (arm.kerb_m - 0.24)
+        drain = arm.course.spot(rng.uniform(2, 9)).moved(0, gutter_m)
         road.fill(drain.patch((0, 0.6), (-0.18, 0.18)), (44, 42, 42))
         for bar_m in (0.12, 0.28, 0.44):
             road.fill(drain.patch((bar_m, bar_m + 0.04), (-0.18, 0.18)), (92, 88, 84))
@@ -148,9 +155,27 @@ def _mark_lanes(road: _Ground, arm: Arm) -> None:
     for side in (-1, 1):
         edge = (side * (arm.lane_m - 0.08), side * (arm.lane_m + 0.01))
         road.fill(arm.course.strip((0, arm.length_m), edge), _YELLOW if arm.signals else _WHITE)
-    arrow = arm.course.spot(7.5).moved(0, -arm.lane_m / 2)
     if arm.signals:
-        road.fill(arrow.place([(-x, y, 0) for x, y in _ARROW]), _WHITE)
+        _mark_arrow(road, arm, -arm.lane_m / 2)
+
+
+def _mark_one_way(road: _Ground, arm: Arm) -> None:
+    """Where the two directions of a street touch, their edge lines make its double centre line."""
+    for side in (-1, 1):
+        edge = (side * (arm.half_m - 0.17), side * (arm.half_m - 0.07))
+        road.fill(arm.course.strip((0, arm.length_m), edge), _WHITE)
+    for between_m in np.add(arm.lane_middles_m[1:], -arm.lane_m / 2):
+        for start_m in range(1, int(arm.length_m) - 2, 6):
+            dash = arm.course.strip((start_m, start_m + 3), (between_m - 0.06, between_m + 0.06))
+            road.fill(dash, _WHITE)
+    _mark_stop_line(road, arm, arm.half_m)
+    for middle_m in arm.lane_middles_m if arm.signals and arm.length_m > 10 else ():
+        _mark_arrow(road, arm, middle_m)
+
+
+def _mark_arrow(road: _Ground, arm: Arm, across_m: float) -> None:
+    arrow = arm.course.spot(7.5).moved(0, across_m)
+    road.fill(arrow.place([(-x, y, 0) for x, y in _ARROW]), _WHITE)
 
 
 def _mark_through_road(road: _Ground, arms: Sequence[Arm]) -> None:
@@ -169,13 +194,18 @@ def _mark_through_road(road: _Ground, arms: Sequence[Arm]) -> None:
         road.fill(curve.strip((start_m, start_m + 1.2), (-0.06, 0.06)), _WHITE)
 
 
-def _mark_mouth(road: _Ground, arm: Arm) -> None:
+def _mark_stop_line(road: _Ground, arm: Arm, up_to_m: float) -> None:
     mouth = arm.course.spot(0)
     if arm.signals:
-        road.fill(mouth.patch((0.3, 0.65), (-arm.lane_m, 0)), _WHITE)
+        road.fill(mouth.patch((0.3, 0.65), (-arm.half_m, up_to_m)), _WHITE)
     elif arm.gives_way:
-        for y in np.arange(-arm.lane_m + 0.15, -0.5, 0.62):
+        for y in np.arange(-arm.half_m + 0.15, up_to_m - 0.5, 0.62):
             road.fill(mouth.place([(0.2, y, 0), (0.2, y + 0.5, 0), (0.9, y + 0.25, 0)]), _WHITE)
+
+
+def _mark_mouth(road: _Ground, arm: Arm) -> None:
+    _mark_stop_line(road, arm, 0)
+    mouth = arm.course.spot(0)
     if arm.signals or arm.gives_way:
         for y in np.arange(-3, 4) * arm.lane_m / 3.2:
             road.fill(mouth.patch((-2.9, -0.5), (y - 0.26, y + 0.26)), _WHITE)
