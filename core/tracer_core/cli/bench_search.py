@@ -55,5 +55,45 @@ def search(
         typer.echo(score_table(scores))
 
 
+def paper(
+    out: Annotated[Path, typer.Argument(help="For results, pictures and cached networks.")],
+    data: Annotated[Path, typer.Option(help="The folder that holds towns/ and porto/.")],
+    only: Annotated[
+        str | None,
+        typer.Option(
+            help="With commas between: end-to-end, skew, predictors, size, costs, targets."
+        ),
+    ] = None,
+    queries: Queries = 100,
+    seed: Seed = 0,
+    town: Annotated[Path | None, typer.Option(help="A filmed town, for the costs.")] = None,
+) -> None:
+    """Repeat the TRACER paper's experiments, and print their tables as Markdown."""
+    from tracer_core.bench.search.paper.run import NAMES, Request, run_paper
+
+    request = Request(out, data, _listed(only) if only else NAMES, queries, seed, town)
+    with progress_bar() as on_progress:
+        tables = run_paper(request, on_progress)
+    typer.echo(tables)
+
+
+def pixels(
+    town: Annotated[Path, typer.Argument(help="A filmed town, with history.csv and truth.json.")],
+    queries: Queries = 5,
+    seed: Seed = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Time `belief` against `tracer` on video, with the same models."""
+    from tracer_core.bench.search.markdown import pixel_tables
+    from tracer_core.bench.search.pixels import run_pixels
+
+    with progress_bar() as on_progress:
+        report = run_pixels(town, queries, seed, on_progress)
+    if as_json:
+        print_json(asdict(report))
+    else:
+        typer.echo(pixel_tables(report))
+
+
 def _listed(text: str) -> list[str]:
     return list(dict.fromkeys(name.strip() for name in text.split(",")))

@@ -1,8 +1,12 @@
 """Figures as Markdown tables, which also read well in a terminal."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING
 
-from tracer_core.bench.search.scores import Interval, Score
+from tracer_core.bench.search.scores import Estimate, Interval, Score
+
+if TYPE_CHECKING:
+    from tracer_core.bench.search.pixels import PixelReport
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
@@ -11,7 +15,12 @@ def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 
 
 def with_interval(value: float, interval: Interval, form: str) -> str:
-    return f"{value:{form}} ({interval[0]:{form}}–{interval[1]:{form}})"
+    between = " to " if interval[0] < 0 else "–"
+    return f"{value:{form}} ({interval[0]:{form}}{between}{interval[1]:{form}})"
+
+
+def estimate(each: Estimate, form: str) -> str:
+    return with_interval(each.value, each.interval, form)
 
 
 SCORE_HEADER = ("queries", "frames to the last sighting", "with giving up", "recall", "precision")
@@ -38,3 +47,22 @@ def score_table(scores: Mapping[str, Score]) -> str:
         if (honesty := score.calibration)
     ]
     return "\n".join([table(("policy", *SCORE_HEADER), rows), *notes])
+
+
+def pixel_tables(report: "PixelReport") -> str:
+    scores = [
+        [f"`{name}`", *score_cells(each.score), estimate(each.seconds_to_last_sighting, ".1f")]
+        for name, each in report.policies.items()
+    ]
+    costs = [
+        [f"`{name}`", *(f"{seconds:.2f}" for seconds in vars(each.costs).values())]
+        for name, each in report.policies.items()
+    ]
+    return "\n\n".join(
+        [
+            table(("policy", *SCORE_HEADER, "seconds to the last sighting"), scores),
+            f"`belief` takes {estimate(report.times_shorter, '.1f')} times less time to the last "
+            f"sighting ({report.device}).",
+            table(("seconds a query, with giving up", "decode", "detect", "embed", "plan"), costs),
+        ]
+    )

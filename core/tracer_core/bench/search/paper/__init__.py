@@ -1,0 +1,1 @@
+"""The TRACER paper's five experiments, and the targets that `belief` is held to."""
