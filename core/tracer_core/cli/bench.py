@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from tracer_core.cli import bench_search
 from tracer_core.cli.output import AsJson, print_json, progress_bar
+from tracer_core.cli.search import parse_box
 from tracer_core.cli.site import SiteFolder
 from tracer_core.site.store import Site
 
@@ -14,6 +16,7 @@ if TYPE_CHECKING:
     from tracer_core.bench.trials import Result, Scores
 
 app = typer.Typer()
+app.command()(bench_search.search)
 
 
 @app.command()
@@ -41,6 +44,26 @@ def town(
 
     with progress_bar() as on_progress:
         scores = run_town(folder, vehicles, seed, on_progress)
+    _print_scores(scores, as_json)
+
+
+@app.command()
+def two_views(
+    video: Annotated[Path, typer.Argument(help="A road, from a fixed camera.")],
+    first: Annotated[str, typer.Option(metavar="X1,Y1,X2,Y2", help="One view.")],
+    second: Annotated[str, typer.Option(metavar="X1,Y1,X2,Y2", help="The other.")],
+    backward: Annotated[
+        bool, typer.Option("--backward", help="Start from the view each vehicle passes last.")
+    ] = False,
+    keep: Annotated[Path | None, typer.Option(help="A new folder for the site and case.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Cut a video into two cameras, and follow each vehicle from the one to the other."""
+    from tracer_core.bench.two_views import run_two_views
+
+    views = parse_box(first), parse_box(second)
+    with progress_bar() as on_progress:
+        scores = run_two_views(video, *views, backward, keep, on_progress)
     _print_scores(scores, as_json)
 
 
