@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 # training is still offered.
 COUNTED_SHARE = 0.02
 MOST_CACHED_PATHS = 10_000  # about 2 kB each
+TRAINING_STAGE = "Learning routes from history"
 
 _State = tuple[Floats, Floats]  # hidden, cell
 

@@ -13,7 +13,7 @@ from torch import Tensor, nn
 
 from tracer_core.model.picture import Floats
 from tracer_core.model.progress import OnProgress, Progress, ignore_progress
-from tracer_core.routes.lstm import LstmWeights
+from tracer_core.routes.lstm import TRAINING_STAGE, LstmWeights
 from tracer_core.routes.trips import Trip, cameras_of, recency_weights
 
 HIDDEN_UNITS = 128
@@ -21,7 +21,7 @@ LEARNING_RATE = 0.001
 EMBEDDING_SIZE = 64  # the paper names none; wider learns in fewer steps that each take longer
 BATCH_TRIPS = 64
 LONGEST_PATH = 100  # a longer trip is taught in pieces, which bounds a batch's memory
-JOINED_SHARE = 0.5  # of trips taught from a random camera on, as a search meets them
+JOINED_SHARE = 0.75  # taught from a random camera on, as a search meets them; the rest whole
 VALIDATION_SHARE = 0.1
 MOST_VALIDATION_TRIPS = 1_500
 # Work is counted in steps and visits, never in seconds, so that a seed gives the same weights on
@@ -31,7 +31,6 @@ MOST_VISITS = 3_500_000
 STEPS_PER_CHECK = 100
 PATIENCE_CHECKS = 4
 LEAST_GAIN = 0.001  # in log loss a visit; less is not worth going on for
-STAGE = "Learning routes from history"
 
 _PADDING = -100
 
@@ -136,7 +135,7 @@ def _fit(
     best_loss, best_step, best_state = math.inf, 0, network.state_dict()
     waiting: list[Sequence[_Example]] = []
     for step in range(1, steps + 1):
-        on_progress(Progress(STAGE, step / steps))
+        on_progress(Progress(TRAINING_STAGE, step / steps))
         waiting = waiting or _batches(taught, random)
         optimiser.zero_grad()
         # Not the batch's own mean, which would make a visit of a short trip count for more.

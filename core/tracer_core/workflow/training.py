@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from tracer_core.model.errors import TracerError
 from tracer_core.model.progress import OnProgress, Progress, ignore_progress
-from tracer_core.routes.lstm import LstmWeights
+from tracer_core.routes.lstm import TRAINING_STAGE, LstmWeights
 from tracer_core.routes.selection import (
     UNTRAINED_KIND,
     PredictorKind,
@@ -22,7 +22,6 @@ from tracer_core.site.store import Site
 if TYPE_CHECKING:
     from tracer_core.routes.network import RouteNetwork
 
-STAGE = "Learning routes from history"
 _STEPS = 1_000
 _PLAIN_NAMES = {
     PredictorKind.PUBLISHED_FREQUENCY: "Busiest next camera (local frequency)",
@@ -62,7 +61,7 @@ def train_site(
     with Workers(1) as workers:
         [(report, predictor, batches)] = workers.run(
             [partial(_train, site.folder, seed)],
-            lambda steps: on_progress(Progress(STAGE, steps / _STEPS)),
+            lambda steps: on_progress(Progress(TRAINING_STAGE, steps / _STEPS)),
         )
     site.history_store.store_predictor(predictor, batches)
     return report
