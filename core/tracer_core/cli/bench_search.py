@@ -60,9 +60,7 @@ def paper(
     data: Annotated[Path, typer.Option(help="The folder that holds towns/ and porto/.")],
     only: Annotated[
         str | None,
-        typer.Option(
-            help="With commas between: end-to-end, skew, predictors, size, costs, targets."
-        ),
+        typer.Option(help="Any of: end-to-end,skew,predictors,size,costs,targets"),
     ] = None,
     queries: Queries = 100,
     seed: Seed = 0,
