@@ -2,7 +2,7 @@
 
 import typer
 
-from tracer_core.cli import bench, models, search, site
+from tracer_core.cli import bench, history, models, review, search, simulate, site, train
 
 app = typer.Typer(
     help="Follow a vehicle across cameras.",
@@ -14,5 +14,11 @@ app = typer.Typer(
 app.add_typer(site.app, name="site", help="Create or inspect a site.", no_args_is_help=True)
 app.command()(site.frame)
 app.command()(search.search)
+app.command()(search.keep_looking)
+app.command()(review.review)
+app.add_typer(history.app, name="history", help="Manage traffic history.", no_args_is_help=True)
+app.command()(train.train)
+app.command()(simulate.simulate)
+app.command()(simulate.traces)
 app.add_typer(models.app, name="models", help="Manage the model files.", no_args_is_help=True)
 app.add_typer(bench.app, name="bench", help="Measure accuracy and speed.", no_args_is_help=True)

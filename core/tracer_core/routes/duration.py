@@ -1,5 +1,6 @@
 """A length of time that is known only as a distribution."""
 
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
@@ -73,10 +74,18 @@ class Duration:
         density = (self._shares / _CENTRES_S)[::-1].cumsum()[::-1]
         return Duration(density * np.diff(_EDGES_S))
 
+    def beyond(self, passed_s: Floats, weights: Floats) -> "Duration":
+        """What is left once a time has passed that is itself known only by these weights."""
+        over = self.by(np.add.outer(passed_s, np.append(0.0, _EDGES_S[1:])))
+        return Duration(weights @ np.diff(over) + 1e-30 / _CENTRES_S)
+
+    def reweighted(self, likelihood: Callable[[Floats], Floats]) -> "Duration":
+        return Duration(self._shares * likelihood(_CENTRES_S) + 1e-60)
+
     def within(self, total_s: float, rest: "Duration") -> "Duration":
         """This time, given that it and `rest` together took `total_s`."""
         fits = -np.diff(rest.by(total_s - _EDGES_S)) / np.diff(_EDGES_S)
-        return Duration(self._shares * fits + 1e-30)
+        return self.reweighted(lambda _: fits)
 
     @cached_property
     def _over(self) -> Floats:

@@ -8,7 +8,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property, lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -22,7 +22,8 @@ TOWN_SPEED_M_S = 9.5  # along the straight line, so bends and stops are in it
 VIEW_LENGTH_M = 40.0  # the part of the distance that the two cameras see between them
 UNKNOWN_TRAVEL_S = 15.0
 TRAVEL_SPREAD, UNKNOWN_SPREAD = 0.6, 1.4
-USUAL_DWELL_S, DWELL_SPREAD = 4.0, 0.7
+USUAL_DWELL_S, DWELL_SPREAD = 4.0, 0.6
+WAIT_SHARE, WAIT_S = 0.2, 20.0  # of visits that stand at a signal or in a queue
 GUESS_COUNT = 5.0  # how many observations the site's figures need to count as much as the guess
 SITE_COUNT = 2.0  # and a link's or camera's, to count as much as the site's
 SLOT_S, SLOT_COUNT = 600, 5.0
@@ -30,7 +31,7 @@ SLOT_S, SLOT_COUNT = 600, 5.0
 TAIL_SHARE, LEAST_TAIL_SHARE, TAIL_SPREAD = 0.1, 0.02, 2.0
 OVERLAP_SHARE = 0.25  # of vehicles seen by both at once, for cameras that may be that close
 
-Pair = tuple[str, str]
+REMEMBERED = 10_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +52,7 @@ class _Sample:
     def of(cls, rows: Sequence[tuple[float, float, int]]) -> "_Sample":
         return cls(*np.reshape(rows, (-1, 3)).T)
 
-    @property
+    @cached_property
     def logs(self) -> Floats:
         return np.log(np.maximum(self.times_s, SHORTEST_S))
 
@@ -59,10 +60,17 @@ class _Sample:
         count = float(self.weights.sum())
         if count < 1e-6:
             return prior
+        return prior.blended(self._observed, count / (count + prior_count))
+
+    @cached_property
+    def _observed(self) -> Duration:
+        count = float(self.weights.sum())
         spread = math.sqrt((np.var(self.logs) * count + TRAVEL_SPREAD**2) / (count + 1))
-        blur = min(max(0.7 * spread * (count + 1) ** -0.2, 0.06), 0.5)
-        observed = Duration.observed(self.times_s, self.weights, blur)
-        return prior.blended(observed, count / (count + prior_count))
+        blur = min(max(0.5 * spread * (count + 1) ** -0.2, 0.05), 0.5)
+        return Duration.observed(self.times_s, self.weights, blur)
+
+
+_NONE = _Sample.of([])
 
 
 class Durations:
@@ -71,27 +79,29 @@ class Durations:
     ) -> None:
         self._distance_m = distance_m
         self._offset_s = cache(lambda hour: _utc_offset_s(hour * 3600, timezone))
-        moves, visits = defaultdict(list), defaultdict(list)
+        moves, visits, stays = defaultdict(list), defaultdict(list), defaultdict(list)
         for trip, weight in zip(trips, recency_weights(trips), strict=True):
             for visit in trip:
                 visits[visit.camera].append((visit.leave_s - visit.enter_s, weight, 0))
             for left, met in pairwise(trip):
                 row = met.enter_s - left.leave_s, weight, self._slot(left.leave_s)
                 moves[left.camera, met.camera].append(row)
+                stays[left.camera, met.camera].append((met.leave_s - met.enter_s, weight, 0))
         self._moves = {pair: _Sample.of(rows) for pair, rows in moves.items()}
         self._visits = {camera: _Sample.of(rows) for camera, rows in visits.items()}
+        self._stays = {pair: _Sample.of(rows) for pair, rows in stays.items()}
         self._site_visits = _Sample.of([row for rows in visits.values() for row in rows])
         self._site_pace = {placed: self._pace(placed) for placed in (True, False)}
         self._site_delays = self._delays()
-        self.travel = cache(self._travel)
-        self.dwell = cache(self._dwell)
+        self._in_slot = lru_cache(REMEMBERED)(self._travel)
+        self.dwell = lru_cache(REMEMBERED)(self._dwell)
 
     def travel_at(self, source: str, target: str, time_s: float) -> Travel:
-        return self.travel(source, target, self._slot(time_s))
+        return self._in_slot(source, target, self._slot(time_s))
 
     def _travel(self, source: str, target: str, slot: int) -> Travel:
         distance_m = self._distance_m(source, target)
-        moves = self._moves.get((source, target), _Sample.of([]))
+        moves = self._moves.get((source, target), _NONE)
         site = self._site_pace[distance_m is not None].scaled(
             _guess_s(distance_m) / UNKNOWN_TRAVEL_S
         )
@@ -105,12 +115,19 @@ class Durations:
         overlap = overlapped + unsure * OVERLAP_SHARE * may_overlap
         return Travel(usual.blended(tail, tail_share), overlap)
 
-    def _dwell(self, camera: str, own_dwells_s: tuple[float, ...] = ()) -> Duration:
-        """`own_dwells_s` are the followed vehicle's times in view so far, at any camera."""
-        logs = np.log([USUAL_DWELL_S] * 2 + [min(max(d, 0.5), 15.0) for d in own_dwells_s])
+    def _dwell(self, path: tuple[str, ...], own_dwells_s: tuple[float, ...]) -> Duration:
+        """At the last of one or two cameras: one approach may wait far longer than another.
+
+        `own_dwells_s` are the followed vehicle's times in view so far, at any camera.
+        """
+        if len(path) > 1:
+            stays = self._stays.get((path[0], path[1]), _NONE)
+            return stays.over(self.dwell(path[1:], own_dwells_s), GUESS_COUNT)
+        logs = np.log([USUAL_DWELL_S] * 2 + [min(max(d, 0.5), 8.0) for d in own_dwells_s])
         guess = Duration.around(math.exp(logs.mean()), DWELL_SPREAD)
+        guess = guess.blended(Duration.around(WAIT_S, DWELL_SPREAD), WAIT_SHARE)
         site = self._site_visits.over(guess, GUESS_COUNT)
-        return self._visits.get(camera, _Sample.of([])).over(site, SITE_COUNT)
+        return self._visits.get(path[0], _NONE).over(site, SITE_COUNT)
 
     def _pace(self, placed: bool) -> Duration:
         """The site's travel times, each as if its link's guess were UNKNOWN_TRAVEL_S."""

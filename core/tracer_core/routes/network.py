@@ -9,14 +9,15 @@ import numpy as np
 
 from tracer_core.model.ground import Ground
 from tracer_core.model.network import Link, SiteMap, Visit
-from tracer_core.routes.direction import direction_ratio
+from tracer_core.routes.direction import course_ratio, direction_ratio
 from tracer_core.routes.durations import VIEW_LENGTH_M, Durations
-from tracer_core.routes.predictor import LINKED_SHARE, NGram, Predictor
+from tracer_core.routes.predictor import LINKED_SHARE, LocalFrequency, NGram, Predictor
 from tracer_core.routes.trips import trips_in
 from tracer_core.site.links import link_graph
 
 UNLINKED_SHARE = 0.02  # links are incomplete; more finds odd routes, and more look-alikes
 UNLINKED_NEIGHBOURS = 4
+ODD_SHARE = 0.02  # the vehicle of interest need not drive as the site's other traffic does
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,7 @@ class RouteNetwork:
         self.links = link_graph(site_map)
         self.trips = trips_in(history)
         self.predictor = predictor or NGram(self.links, self.trips)
+        self._by_links = LocalFrequency(self.links, ())
         self._positions = Ground.around(site_map.cameras).positions(site_map.cameras)
         self._placed = list(self._positions)
         self._points = np.reshape(list(self._positions.values()), (-1, 2))
@@ -58,15 +60,34 @@ class RouteNetwork:
         """Where a vehicle goes after `path`. The probabilities fall short of 1 by "no camera"."""
         here = path[-1]
         predicted = self.predictor.next_cameras(path)
-        shares = {camera: share * (1 - UNLINKED_SHARE) for camera, share in predicted.items()}
+        unbiased = self._by_links.next_cameras(path)
+        shares = {
+            camera: (1 - UNLINKED_SHARE)
+            * ((1 - ODD_SHARE) * share + ODD_SHARE * unbiased.get(camera, 0))
+            for camera, share in predicted.items()
+        }
         unlinked = [camera for camera in self._around(here) if camera not in shares]
         shares |= {camera: UNLINKED_SHARE / len(unlinked) for camera in unlinked}
         bearings = {camera: self._line(here, camera)[1] for camera in shares}
         weights = {
             c: share * direction_ratio(leaving_deg, bearings[c]) for c, share in shares.items()
         }
+        if leaving_deg is None and len(path) > 1 and not self.trips:
+            weights = self._favouring_progress(path, weights)
         total = sum(weights.values()) + 1 - sum(shares.values())
         return [Move(camera, weights[camera] / total, bearings[camera]) for camera in shares]
+
+    def _favouring_progress(
+        self, path: Sequence[str], weights: dict[str, float]
+    ) -> dict[str, float]:
+        """With nothing else to go by: drivers take short routes, so they keep their course."""
+        course_deg = self._line(path[max(len(path) - 4, 0)], path[-1])[1]
+        favoured = {
+            camera: weight * course_ratio(course_deg, self._line(path[-1], camera)[1])
+            for camera, weight in weights.items()
+        }
+        scale = sum(weights.values()) / (sum(favoured.values()) or 1.0)
+        return {camera: weight * scale for camera, weight in favoured.items()}
 
     def bearing_deg(self, path: Sequence[str]) -> float | None:
         """Of the path's last move."""

@@ -1,16 +1,18 @@
 """The `belief` policy: the trail forward, then backward, and an account of how each ended."""
 
+import math
 from collections.abc import Generator, Iterable
 
-from tracer_core.model.events import Event, FootageWanted, Query
+from tracer_core.model.events import Event, FootageWanted, Query, RoundDone
 from tracer_core.model.recording import Span
 from tracer_core.routes.network import RouteNetwork
 from tracer_core.search.examiner import Examiner
 from tracer_core.search.follower import AFTER, BEFORE
 from tracer_core.search.ledger import Ledger
 from tracer_core.search.policy import Ending
-from tracer_core.search.pursuit import Pursuit, TrailEnd
+from tracer_core.search.pursuit import Pursuit, Search, TrailEnd
 
+COLD_SHARE = 0.85
 LEAST_WANTED = 0.03
 MOST_WANTED = 10
 MOST_CLOSEST = 4
@@ -22,17 +24,19 @@ class BeliefPolicy:
         self._ledger = Ledger(examiner)
 
     def run(self) -> Generator[Event, None, Ending]:
-        ends = {}
-        for side, is_wanted in ((AFTER, self._scope.forward), (BEFORE, self._scope.backward)):
-            if is_wanted:
-                ends[side] = yield from Pursuit(
-                    side, self._scope, self._network, self._ledger
-                ).run()
+        sides = [AFTER] * self._scope.forward + [BEFORE] * self._scope.backward
+        pursuits = {s: Pursuit(s, self._scope, self._network, self._ledger).run() for s in sides}
+        ends: dict[int, TrailEnd] = {}
+        # Making sure that a trail has ended takes longest, so it waits until both are cold.
+        for cold in (COLD_SHARE, math.inf):
+            for side in sides:
+                if side not in ends and (end := (yield from _until(cold, pursuits[side]))):
+                    ends[side] = end
         hits = {track.id for track in self._ledger.route}
         closest = {o.candidate: o for end in ends.values() for o in end.closest}
         unplaced = (option for id_, option in closest.items() if id_ not in hits)
         return Ending(
-            " ".join([*(self._why(side, end) for side, end in ends.items()), self._caveat()]),
+            " ".join([*(self._why(side, ends[side]) for side in sides), self._caveat()]),
             tuple(sorted(unplaced, key=lambda option: -option.probability)[:MOST_CLOSEST]),
             max((end.unexamined for end in ends.values()), default=None),
             _by_camera(wanted for end in ends.values() for wanted in end.wanted),
@@ -47,9 +51,22 @@ class BeliefPolicy:
     def _caveat(self) -> str:
         how = "swept at a frame a second" if self._scope.sweep else "sampled"
         return (
-            f"Nearby footage was {how}, not watched: the vehicle may have stopped, taken a road "
-            "with no camera, or been missed."
+            f"Footage nearby was only {how}: the vehicle may have stopped, taken a road with no "
+            "camera, or been missed."
         )
+
+
+def _until(not_seen: float, pursuit: Search) -> Generator[Event, None, TrailEnd | None]:
+    """The pursuit's events, until it ends or "not seen again" has that much of the belief."""
+    while True:
+        try:
+            event = next(pursuit)
+        except StopIteration as finished:
+            end: TrailEnd = finished.value
+            return end
+        yield event
+        if isinstance(event, RoundDone) and event.belief.not_seen_again > not_seen:
+            return None
 
 
 def _by_camera(parts: Iterable[FootageWanted]) -> tuple[FootageWanted, ...]:

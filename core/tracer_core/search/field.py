@@ -30,9 +30,9 @@ class CameraField:
         self._side, self._step_s = first.origin.side, max(step_s, length_s / MOST_STEPS)
         edges_s = start_s + self._step_s * np.arange(int(length_s / self._step_s) + 2)
         self._onward_s = edges_s[1:]
-        shown_by = sum(
-            (f.trail.probability * leg.shown_by(edges_s - f.origin.onward_s) for f, leg in legs),
-            np.zeros(len(edges_s)),
+        times_s = self._side * edges_s
+        shown_by = np.sum(
+            [f.trail.probability * f.arrived_by(camera, times_s) for f in forecasts], 0
         )
         elapsed_s = self._onward_s - first.origin.onward_s
         self._open = np.searchsorted(first.footage_s[camera], elapsed_s, side="right") % 2 == 1

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from tracer_core.model.events import FootageWanted
+from tracer_core.model.picture import Floats
 from tracer_core.model.recording import Span
 from tracer_core.model.world import World
 from tracer_core.routes.direction import direction_ratio
@@ -30,9 +31,10 @@ class Forecast:
         for leg in legs:
             self.legs[leg.camera].append(leg)
         self.footage_s = {camera: origin.footage_s(world, camera) for camera in self.legs}
+        likeliest = (max(legs, key=lambda leg: leg.reaches) for legs in self.legs.values())
         self.dwells_s = {
-            camera: network.durations.dwell(camera, origin.own_dwells_s).quantiles(_DWELL_QUANTILES)
-            for camera in self.legs
+            leg.camera: origin.dwell(network, leg.path).quantiles(_DWELL_QUANTILES)
+            for leg in likeliest
         }
         self._shown = {
             leg: leg.shown(self.footage_s[camera])
@@ -43,6 +45,11 @@ class Forecast:
 
     def elapsed_s(self, time_s: float) -> float:
         return self.origin.side * time_s - self.origin.onward_s
+
+    def arrived_by(self, camera: str, times_s: Floats) -> Floats:
+        """The probability of having come into the camera's view by each wall time."""
+        elapsed_s = self.origin.side * times_s - self.origin.onward_s
+        return np.sum([leg.shown_by(elapsed_s) for leg in self.legs[camera]], axis=0)
 
     def in_view(self, camera: str, time_s: float, entering_deg: float | None) -> dict[Leg, float]:
         """By leg, the probability of being in view then, weighted by the direction seen."""

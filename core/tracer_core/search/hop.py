@@ -12,10 +12,10 @@ from tracer_core.search.ledger import Ledger
 from tracer_core.search.planner import Planner
 from tracer_core.search.weigher import Weigher, Weighing
 
-GIVE_UP_BELIEF = 0.01  # of the hop's prior; halving it costs about a third more frames at the end
 SETTLED_SHARE = 0.03  # unexamined belief, against the best candidate's
 FOLLOW_SHARE = 0.05  # a candidate with less of the belief is not worth more frames
 DECISIVE_SHARE = 0.999  # nor is one with more
+CLEAR_SHARE = 0.97
 POOLED_VIEWS = 3
 MOST_STEPS = 4
 LISTED_SHARE = 0.002
@@ -31,13 +31,14 @@ class Hop:
         forecasts: Sequence[Forecast],
         network: RouteNetwork,
         ledger: Ledger,
-        sweep: bool = False,
+        give_up: float,
     ) -> None:
+        """It ends with `give_up` of its prior unexamined; at 0 it sweeps."""
         self.forecasts = forecasts
-        self._network, self._ledger, self._sweep = network, ledger, sweep
+        self._network, self._ledger, self._give_up = network, ledger, give_up
         self._examiner, self._follower = ledger.examiner, ledger.follower
         self._side = forecasts[0].origin.side
-        self._planner = Planner(forecasts, self._examiner, sweep)
+        self._planner = Planner(forecasts, self._examiner, sweep=not give_up)
         self._weigher = Weigher(forecasts, self._examiner, self._follower, network)
         self.not_seen = sum(f.trail.probability * f.not_seen for f in forecasts)
         self.weighings = self._weigher.weighings()
@@ -61,7 +62,7 @@ class Hop:
 
     @property
     def is_stale(self) -> bool:
-        """A trail's last vehicle turned out to be still in view, so the forecast starts too soon."""
+        """A trail's last vehicle proved to be still in view, so its forecast starts too soon."""
         return any(f.elapsed_s(f.trail.last.met(-self._side).time_s) > 0 for f in self.forecasts)
 
     def options(self) -> tuple[Option, ...]:
@@ -75,9 +76,11 @@ class Hop:
             if steps := self._steps():
                 reason = f"Taking a closer look at {self._names([s.moment for s in steps])}."
                 self._planner.take_in(self._follower.take_steps(steps))
-            elif not self._is_settled() and (probes := self._planner.plan(self.total)):
+            elif probes := self._planner.plan(self.total, self._settled):
                 reason = f"Sampling the most probable times at {self._names(probes)}."
                 self._follower.take_in(self._examiner.examine(probes))
+            elif self._examiner.has_unreported:
+                reason = "Checking whether the vehicle is still in view."
             else:
                 break
             self.weighings = self._weigher.weighings()
@@ -103,10 +106,12 @@ class Hop:
     def _best_weight(self) -> float:
         return self.weighings[0].weight if self.weighings else 0.0
 
-    def _is_settled(self) -> bool:
-        if self.is_found or not self._sweep:
-            return self.unexamined < max(GIVE_UP_BELIEF, SETTLED_SHARE * self._best_weight)
-        return False
+    @property
+    def _settled(self) -> float:
+        """How much belief may be left unexamined."""
+        if not self._give_up and not self.is_found:
+            return 0.0
+        return max(self._give_up, SETTLED_SHARE * self._best_weight)
 
     def _steps(self) -> list[Step]:
         total = self.total
@@ -122,7 +127,9 @@ class Hop:
         """On which sides more frames of this vehicle could change the answer."""
         track = weighing.track
         if self._network.cameras[track.camera].heading_deg is not None:
-            return BEFORE, AFTER  # for its direction in and out
+            # Its direction out says where to look next; its direction in, whether it is the one.
+            is_clear = weighing.weight >= CLEAR_SHARE * total
+            return (self._side,) if is_clear else (BEFORE, AFTER)
         in_doubt = weighing.weight < DECISIVE_SHARE * total
         if in_doubt and len(track.views) < POOLED_VIEWS:
             return BEFORE, AFTER
@@ -137,4 +144,5 @@ class Hop:
                 yield from self._ledger.report(weighing.track, weighing.likelihood_ratio)
 
     def _names(self, moments: Sequence[Moment]) -> str:
-        return ", ".join(dict.fromkeys(self._network.cameras[m.camera].name for m in moments))
+        names = list(dict.fromkeys(self._network.cameras[m.camera].name for m in moments))
+        return " and ".join(names) if len(names) <= 2 else f"{names[0]} and {len(names) - 1} more"

@@ -62,9 +62,11 @@ class Ledger:
         self._proposals[track] = HitProposed(choice, tuple(o for o in options if o != choice))
         self.follower.kept.add(track)
 
-    def show(self, route: Sequence[Track]) -> Iterator[Event]:
-        """Make the proposed hits those of this route."""
-        before, self.route = self.route, list(route)
+    def show(self, trail: Sequence[Track], side: int) -> Iterator[Event]:
+        """Make the hits on one side of the query those of a trail that runs that way."""
+        target, before = self.follower.target, self.route
+        other_side = before[::side][: before[::side].index(target)]
+        self.route = route = [*other_side, *trail[trail.index(target) :]][::side]
         yield from (HitWithdrawn(track.id) for track in before if track not in route)
         for track in route:
             yield from self.report(track)

@@ -21,22 +21,27 @@ LEAST_LEG = 3e-4  # about three rings of recording cameras, and more of those th
 MOST_RINGS = 6
 STOPPED_SHARE = 0.8  # of "not seen again", once the analyst asks to keep looking
 WIDENING = 4
+SOON_S = np.array([1.0])
 
 
 @dataclass(frozen=True)
 class Origin:
     """Where legs start: the last that is known of the vehicle, after the cameras it `passed`.
 
-    Unless it `has_left`, it was last seen somewhere in mid-view.
+    `remaining` is how much longer it stays in view, or None where it was seen to leave.
     """
 
     passed: tuple[str, ...]
     side: int
     onward_s: float
-    has_left: bool
+    remaining: Duration | None
     in_view_s: float
     leaving_deg: float | None
     own_dwells_s: tuple[float, ...]
+
+    def dwell(self, network: RouteNetwork, path: tuple[str, ...]) -> Duration:
+        """The time in view at the end of a path from here."""
+        return network.durations.dwell((self.passed + path)[-2:], self.own_dwells_s)
 
     def footage_s(self, world: World, camera: str) -> Floats:
         """When the camera's footage starts and ends, in turn, as time elapsed from here."""
@@ -100,7 +105,7 @@ def legs_onward(
                 probability * move.probability,
                 (*before.steps, step) if before else (step,),
                 travel,
-                horizon_s or usual_s,
+                horizon_s * (len(path) + 1) if horizon_s else usual_s,
                 move.bearing_deg,
                 overlap,
                 min(max(origin.in_view_s, 2.0), 30.0) if overlap else 0.0,
@@ -134,7 +139,7 @@ def legs_between(
     total = sum(weights.values())
     for leg, weight in weights.items():
         route = reaches = weight / total
-        in_view = network.durations.dwell(leg.camera, origin.own_dwells_s).remaining
+        in_view = origin.dwell(network, leg.path).remaining
         for passed in range(1, len(leg.path)):
             if reaches < LEAST_LEG:
                 break
@@ -153,9 +158,8 @@ def _step(
     """The time from the origin, or from arriving at the end of `path`, to arriving at `camera`."""
     here = (origin.passed + path)[-1]
     travel = network.durations.travel_at(here, camera, origin.onward_s)
-    dwell = network.durations.dwell(here, origin.own_dwells_s)
     if path:
-        return dwell + travel.duration, 0.0
-    if origin.has_left:
+        return origin.dwell(network, path) + travel.duration, 0.0
+    if origin.remaining is None:
         return travel.duration, travel.overlap
-    return dwell.remaining + travel.duration, travel.overlap / 2
+    return origin.remaining + travel.duration, travel.overlap * origin.remaining.by(SOON_S)[0]

@@ -44,10 +44,10 @@ class Planner:
         for moment in moments:
             self._take_in(moment.camera, [moment.time_s])
 
-    def plan(self, total: float) -> list[Moment]:
-        """Greedily, each probe chosen and taken in as if it will show nothing."""
+    def plan(self, total: float, settled: float) -> list[Moment]:
+        """Greedily, each probe taken in as if it will show nothing, until `settled` is left."""
         probes: list[Moment] = []
-        enough = self.unexamined - ROUND_SHARE * total
+        enough = max(self.unexamined - ROUND_SHARE * total, settled)
         while self._planned and len(probes) < MOST_PROBES and self.unexamined > enough:
             camera = max(self._planned, key=lambda camera: self.fields[camera].peak)
             if self.fields[camera].peak < NO_BELIEF:

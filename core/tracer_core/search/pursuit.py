@@ -1,23 +1,30 @@
 """Following the trail one way in time, hop after hop, with runners-up as trails of their own."""
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from tracer_core.model.events import Event, FootageWanted, Option, Scope
+from tracer_core.model.picture import Floats
 from tracer_core.routes.network import RouteNetwork
-from tracer_core.search.follower import AFTER, BEFORE
+from tracer_core.search.follower import AFTER, BEFORE, Step
 from tracer_core.search.forecast import Forecast
-from tracer_core.search.hop import Hop
+from tracer_core.search.hop import POOLED_VIEWS, Hop
 from tracer_core.search.ledger import Ledger
 from tracer_core.search.legs import Origin, legs_after_a_stop, legs_between, legs_onward
+from tracer_core.search.stay import remaining_in_view
 from tracer_core.search.track import Track
 from tracer_core.search.trail import Trail
 from tracer_core.search.weigher import Weighing
 
+# How much of a hop's prior may be left unexamined. Halving it costs about a third more frames at
+# the trail's end; between two hits the stretch is short, and thoroughness cheap.
+GIVE_UP, GIVE_UP_BETWEEN, GIVE_UP_SECOND_LOOK = 0.005, 0.002, 0.1
 MOST_TRAILS = 3
 LIVE_SHARE = 0.1  # of the best trail's belief; each live trail costs frames at the next hop
 SECOND_LOOK_SHARE = 0.1  # of the weight against; a weaker last candidate is let go
 LONG_STAY_QUANTILE = 0.9
+CHECK_Q, CHECK_S, CHECK_GAP = 0.8, 5.0, 6.0
 
 Search = Generator[Event, None, "TrailEnd"]
 
@@ -40,6 +47,7 @@ class Pursuit:
         self._side, self._scope, self._ledger = side, scope, ledger
         self._network = network if side == AFTER else network.backward
         self._follower, self._world = ledger.follower, ledger.examiner.world
+        self._expected: dict[Track, Callable[[Floats], Floats]] = {}
         self._wanted: list[FootageWanted] = []
 
     def run(self) -> Search:
@@ -47,6 +55,7 @@ class Pursuit:
         yield from self._watch(trails[0], briefly=True)
         stopped: Trail | None = None  # the rival account: the trail had ended a hop before
         while True:
+            self._check_stay(trails[0])
             hop = self._hop(trails)
             yield from hop.run()
             if hop.is_stale:
@@ -65,7 +74,7 @@ class Pursuit:
 
     def _hop(self, trails: Sequence[Trail]) -> Hop:
         forecasts = [self._forecast(trail) for trail in trails]
-        return Hop(forecasts, self._network, self._ledger, self._scope.sweep)
+        return Hop(forecasts, self._network, self._ledger, 0.0 if self._scope.sweep else GIVE_UP)
 
     def _forecast(self, trail: Trail) -> Forecast:
         origin = self._origin(trail)
@@ -77,18 +86,33 @@ class Pursuit:
 
     def _origin(self, trail: Trail) -> Origin:
         last, side = trail.last, self._side
-        has_left = self._follower.has_ended(last, side)
+        passed = tuple(track.camera for track in trail.tracks)
         whole = (t for t in trail.tracks if all(self._follower.has_ended(t, s) for s in (-1, 1)))
-        heading_deg = self._network.cameras[last.camera].heading_deg
-        return Origin(
-            tuple(track.camera for track in trail.tracks),
-            side,
-            side * last.met(-side).time_s,
-            has_left,
-            last.in_view_s,
-            last.leaving_deg(side, heading_deg) if has_left else None,
-            tuple(round(track.in_view_s) or 0.5 for track in whole if len(track.views) > 1),
-        )
+        dwells_s = tuple(round(track.in_view_s) for track in whole if len(track.views) > 1)
+        remaining = leaving_deg = None
+        if self._follower.has_ended(last, side):
+            leaving_deg = last.leaving_deg(side, self._network.cameras[last.camera].heading_deg)
+        else:
+            dwell = self._network.durations.dwell(passed[-2:], dwells_s)
+            expected = self._expected.get(last)
+            remaining = remaining_in_view(last, side, dwell, expected, self._ledger.examiner)
+        onward_s = side * last.met(-side).time_s
+        return Origin(passed, side, onward_s, remaining, last.in_view_s, leaving_deg, dwells_s)
+
+    def _check_stay(self, trail: Trail) -> None:
+        """One frame that shows whether the vehicle waits in view can spare many further on."""
+        track, examiner = trail.last, self._ledger.examiner
+        while remaining := self._origin(trail).remaining:
+            early_s, late_s = remaining.quantile(0.1), remaining.quantile(CHECK_Q)
+            if late_s - early_s < CHECK_S:
+                return
+            gap_s = max(remaining.quantile(0.5), CHECK_GAP)
+            moment = self._world.locate(
+                track.camera, track.met(-self._side).time_s + self._side * gap_s
+            )
+            if moment is None or moment in examiner:
+                return
+            self._follower.take_steps([Step(track, self._side, moment)])
 
     def _watch(self, trail: Trail, briefly: bool = False) -> Iterator[Event]:
         """Follow the trail's last vehicle out of view; `briefly` only as far as is sure to pay."""
@@ -99,9 +123,12 @@ class Pursuit:
         while True:
             if examiner.has_unreported:
                 yield examiner.end_round(self._ledger.hop, reason, belief, self._side == BEFORE)
-            sides = (BEFORE, AFTER) if briefly else (self._side,)
-            enough = briefly and camera.heading_deg is None and len(track.views) > 1
-            if enough or not (steps := self._follower.next_steps(track, sides)):
+            steps = self._follower.next_steps(track, [self._side])
+            if briefly and len(track.views) < (2 if camera.heading_deg is None else POOLED_VIEWS):
+                steps = steps or self._follower.next_steps(track, [-self._side])
+            elif briefly and camera.heading_deg is None:
+                break
+            if not steps:
                 break
             self._follower.take_steps(steps)
         yield from self._ledger.report(track)
@@ -111,10 +138,10 @@ class Pursuit:
         last = trail.last
         if self._follower.has_ended(last, self._side):
             return False
-        known_s = last.in_view_s
+        remaining, known_s = self._origin(trail).remaining, last.in_view_s
+        assert remaining
         yield from self._watch(trail)
-        usual = self._network.durations.dwell(last.camera).remaining
-        return last.in_view_s - known_s > usual.quantile(LONG_STAY_QUANTILE)
+        return last.in_view_s - known_s > remaining.quantile(LONG_STAY_QUANTILE)
 
     def _onward(self, hop: Hop) -> tuple[list[Trail], Trail]:
         best = hop.weighings[0]
@@ -124,6 +151,9 @@ class Pursuit:
         return trails, replace(best.after, probability=hop.against / total)
 
     def _extended(self, hop: Hop, weighing: Weighing, probability: float = 1.0) -> Trail:
+        self._expected[weighing.track] = partial(
+            weighing.forecast.arrived_by, weighing.track.camera
+        )
         self._ledger.nominate(weighing.track, hop.options())
         return Trail((*weighing.after.tracks, weighing.track), probability)
 
@@ -136,11 +166,11 @@ class Pursuit:
             return None
         doubtful = hop.weighings[0]
         trail = self._extended(hop, doubtful)
-        usual = replace(self._scope, patience=0)
-        legs = legs_onward(self._origin(trail), self._network, self._world, usual.horizon_s)
+        origin = self._origin(trail)
+        legs = legs_onward(origin, self._network, self._world, self._scope.horizon_s)
         nearest = [leg for leg in legs if len(leg.path) == 1]
-        forecast = Forecast(trail, self._origin(trail), nearest, self._network, self._world)
-        further = Hop([forecast], self._network, self._ledger)
+        forecast = Forecast(trail, origin, nearest, self._network, self._world)
+        further = Hop([forecast], self._network, self._ledger, GIVE_UP_SECOND_LOOK)
         yield from further.run()
         if further.is_stale or not further.is_found:
             return None
@@ -160,7 +190,7 @@ class Pursuit:
         if not legs:
             return trail
         forecast = Forecast(before, onward.origin, legs, network, world)
-        hop = Hop([forecast], network, self._ledger)
+        hop = Hop([forecast], network, self._ledger, GIVE_UP_BETWEEN)
         yield from hop.run()
         if hop.is_stale or not hop.is_found or hop.weighings[0].track in trail.tracks:
             self._want(hop)
@@ -193,4 +223,4 @@ class Pursuit:
         )
 
     def _show(self, trail: Trail) -> Iterator[Event]:
-        return self._ledger.show(trail.tracks[:: self._side])
+        return self._ledger.show(trail.tracks, self._side)

@@ -16,12 +16,16 @@ LEAST_RATIO = 0.01  # a vehicle that looks less alike than this is not worth a p
 
 @dataclass(frozen=True)
 class Weighing:
-    """`weight` is summed over all live trails; `after` is the one that gives most."""
+    """`weight` is summed over all live trails; `forecast` is of the one that gives most."""
 
     track: Track
     weight: float
     likelihood_ratio: float
-    after: Trail
+    forecast: Forecast
+
+    @property
+    def after(self) -> Trail:
+        return self.forecast.trail
 
 
 class Weigher:
@@ -63,6 +67,6 @@ class Weigher:
             if ratio >= LEAST_RATIO:
                 legs = forecast.in_view(track.camera, track.met(side).time_s, entering_deg)
                 weight = trail.probability * sum(legs.values()) * (1 - MISS_RATE) * ratio / others
-                parts.append(Weighing(track, weight, ratio, trail))
+                parts.append(Weighing(track, weight, ratio, forecast))
         weight = sum(part.weight for part in parts)
         return replace(max(parts, key=lambda part: part.weight), weight=weight) if weight else None

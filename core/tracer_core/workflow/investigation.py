@@ -26,6 +26,7 @@ from tracer_core.vision.worker import VisionWorker
 from tracer_core.workflow.calibrate import site_calibration
 from tracer_core.workflow.pixels import PixelWorld
 from tracer_core.workflow.recorder import Recorder
+from tracer_core.workflow.training import site_network
 
 if TYPE_CHECKING:
     from tracer_core.routes.network import RouteNetwork
@@ -187,9 +188,7 @@ class Investigation:
 
     @cached_property
     def _network(self) -> "RouteNetwork":
-        from tracer_core.routes.network import RouteNetwork
-
-        return RouteNetwork(self.site.map, self.site.history())
+        return site_network(self.site)
 
     def _spans(self) -> dict[str, tuple[Span, ...]]:
         if self._site:

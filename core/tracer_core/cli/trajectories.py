@@ -1,0 +1,86 @@
+"""A search's result as JSON or as text."""
+
+from collections.abc import Sequence
+
+import typer
+
+from tracer_core.cli.output import print_json
+from tracer_core.model.errors import TracerError
+from tracer_core.model.events import Option, Outcome
+from tracer_core.model.network import SiteMap
+from tracer_core.model.times import format_time
+from tracer_core.model.trajectory import Trajectory
+
+
+def print_trajectories(
+    trajectories: Sequence[Trajectory], site_map: SiteMap, as_json: bool
+) -> None:
+    """Print them all, then raise for the first that failed."""
+    if as_json:
+        print_json([_as_json(trajectory, site_map.timezone) for trajectory in trajectories])
+    else:
+        typer.echo("\n".join(_as_text(trajectory, site_map) for trajectory in trajectories))
+    for trajectory in trajectories:
+        if trajectory.ended and trajectory.ended.outcome is Outcome.FAILED:
+            raise TracerError(f"{trajectory.query.name}: {trajectory.ended.reason}")
+
+
+def _as_json(trajectory: Trajectory, zone: str) -> dict[str, object]:
+    def described(option: Option) -> dict[str, object]:
+        candidate = trajectory.candidates[option.candidate]
+        return {
+            "camera": candidate.sighting.moment.camera,
+            "time": format_time(candidate.sighting.moment.time_s, zone),
+            "box": candidate.sighting.box.corners,
+            "similarity": round(candidate.similarity, 3),
+            "likelihood_ratio": float(f"{candidate.likelihood_ratio:.3g}"),
+        }
+
+    ended = trajectory.ended
+    assert ended
+    return {
+        "query": trajectory.query.name,
+        "frames_examined": trajectory.frames_examined,
+        "seconds": round(ended.seconds, 3),
+        "hits": [
+            described(Option(hit.candidate.id, hit.probability))
+            | {"state": hit.state, "runners_up": [described(option) for option in hit.runners_up]}
+            for hit in trajectory.hits
+        ],
+        "outcome": ended.outcome,
+        "reason": ended.reason,
+        "unexamined": ended.unexamined,
+        "closest": [described(option) for option in ended.closest],
+        "footage_wanted": [
+            {
+                "camera": wanted.camera,
+                "start": format_time(wanted.span.start_s, zone),
+                "end": format_time(wanted.span.end_s, zone),
+                "probability": round(wanted.probability, 3),
+            }
+            for wanted in ended.wanted
+        ],
+    }
+
+
+def _as_text(trajectory: Trajectory, site_map: SiteMap) -> str:
+    names, zone = {camera.id: camera.name for camera in site_map.cameras}, site_map.timezone
+    ended = trajectory.ended
+    assert ended
+    frames = trajectory.frames_examined
+    lines = [f"{trajectory.query.name}: {frames} frames examined in {ended.seconds:.1f} s"]
+    for number, hit in enumerate(trajectory.hits, 1):
+        moment = hit.candidate.sighting.moment
+        lines.append(
+            f"  {number}. {format_time(moment.time_s, zone)}  {names[moment.camera]}  "
+            f"{hit.state}, similarity {hit.candidate.similarity:.2f}"
+        )
+    lines.append(f"  {ended.reason}")
+    if ended.unexamined is not None:
+        lines.append(f"  Belief left in footage not examined: {ended.unexamined:.1%}.")
+    lines += (
+        f"  Ask for: {names[wanted.camera]}, {format_time(wanted.span.start_s, zone)} to "
+        f"{format_time(wanted.span.end_s, zone)} ({wanted.probability:.0%})"
+        for wanted in ended.wanted
+    )
+    return "\n".join(lines)
