@@ -9,12 +9,12 @@ import pytest
 
 from tracer_core.model.errors import TracerError
 from tracer_core.simulate.demo import demo_scenario
+from tracer_core.simulate.maps import filmed_map
 from tracer_core.simulate.render.projection import camera_projection
 from tracer_core.simulate.roads import Aspect
 from tracer_core.simulate.town import simulate_town
 from tracer_core.simulate.traffic import WARM_UP_S
-from tracer_core.simulate.trips import Demand, plan_trips
-from tracer_core.simulate.viewpoints import camera_links
+from tracer_core.simulate.trips import Demand
 
 
 def in_view(town, drive):
@@ -82,7 +82,7 @@ def test_vehicles_cross_stop_lines_on_the_right_and_not_on_red(town):
 def test_links_pass_junctions_without_a_camera_and_stop_at_those_with_one(town):
     junctions = {view.camera: view.junction for view in town.viewpoints}
     watched = [view for view in town.viewpoints if view.junction != "a"]
-    links = camera_links(town.network, watched)
+    links = filmed_map(town.network, watched).links
     # From the street plan: Mill St leads to c, and through a to e; Station Rd leads to f.
     assert {junctions[link.target] for link in links if junctions[link.source] == "b"} == set("cef")
 
@@ -102,4 +102,4 @@ def test_another_seed_gives_other_traffic(town):
 
 def test_a_network_too_small_for_the_trips_is_refused(town):
     with pytest.raises(TracerError, match="no route through 40 junctions"):
-        plan_trips(town.network, Demand(min_junctions=40), 10, np.random.default_rng(0))
+        simulate_town(replace(town.scenario, demand=Demand(min_junctions=40)))

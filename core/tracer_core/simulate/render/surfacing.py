@@ -26,7 +26,7 @@ _ARROW = (
     (0.4, -0.36),
 )
 _TILE_PX = 512
-_SHORTEST_WORN_M = 10.0
+_SHORTEST_LINE_M, _SHORTEST_WORN_M = 2.0, 10.0  # between close junctions, an edge is a sliver
 
 
 class _Grain(IntEnum):
@@ -161,7 +161,7 @@ def _mark_lanes(road: _Ground, arm: Arm) -> None:
 
 def _mark_one_way(road: _Ground, arm: Arm) -> None:
     """Where the two directions of a street touch, their edge lines make its double centre line."""
-    for side in (-1, 1):
+    for side in (-1, 1) if arm.length_m > _SHORTEST_LINE_M else ():
         edge = (side * (arm.half_m - 0.17), side * (arm.half_m - 0.07))
         road.fill(arm.course.strip((0, arm.length_m), edge), _WHITE)
     for between_m in np.add(arm.lane_middles_m[1:], -arm.lane_m / 2):
