@@ -65,7 +65,7 @@ def install_project() -> None:
     print(f"Installing Tracer into {ENVIRONMENT}. The first time takes minutes.", file=sys.stderr)
     if not PYTHON.exists():
         install_step([sys.executable, "-m", "venv", "--clear", "--without-pip", str(ENVIRONMENT)])
-    install_step([str(PYTHON), "-m", "ensurepip"])
+    install_step([str(PYTHON), "-m", "ensurepip", "--default-pip"])
     install_step([str(PYTHON), "-m", "pip", "install", "--editable", ".[dev]"])
     STAMP.write_text(wanted)
 

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 app.command()(bench_search.search)
+app.command()(bench_search.paper)
+app.command()(bench_search.pixels)
 
 
 @app.command()
