@@ -97,6 +97,10 @@ class Examiner:
             return views[int(shared.argmax())]
         return self._described(sighting.moment, [sighting.box])[0]
 
+    def discount_followed(self, moment: Moment) -> None:
+        """A frame chosen to show a known vehicle says nothing, by that one, of how busy it is."""
+        self._vehicles[moment.camera] -= bool(self._boxes[moment])
+
     def vehicles_per_frame(self, camera: str) -> float:
         vehicles = self._vehicles[camera] + PRIOR_FRAMES * self.matcher.vehicles_per_frame
         rate = vehicles / (len(self.by_camera[camera]) + PRIOR_FRAMES)

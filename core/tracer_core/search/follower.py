@@ -78,6 +78,8 @@ class Follower:
     def take_steps(self, steps: Sequence[Step]) -> list[Moment]:
         """Examine the steps' frames and extend their tracks. Returns the frames that were new."""
         new = self._examiner.examine([step.moment for step in steps])
+        for moment in new:
+            self._examiner.discount_followed(moment)
         self.take_in(step.moment for step in steps)
         for step in steps:
             self._take_step(step)

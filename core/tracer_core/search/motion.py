@@ -12,7 +12,8 @@ from tracer_core.search.examiner import View
 from tracer_core.search.track import STILL_LENGTHS, distance_in_lengths
 
 FIRST_GAP_S = 0.5
-SHORTEST_GAP_S, LONGEST_MOVING_GAP_S = 0.4, 1.5
+SHORTEST_GAP_S, LONGEST_MOVING_GAP_S = 0.2, 1.5
+END_WITHIN_S = 0.8
 STRIDE_LENGTHS = 1.3  # how far a gap lets the vehicle go; further saves frames and loses tracks
 MOST_MISSES = 6
 UNKNOWN_SPEED_LENGTHS_S = 4.0
@@ -30,9 +31,10 @@ def next_gap_s(inward: Sequence[View], misses_s: Sequence[float]) -> float | Non
     if not misses_s:
         return gap_s
     nearest_s = min(misses_s)
-    if nearest_s > 2 * SHORTEST_GAP_S:
+    # Of one view nothing is known: near the camera it may cross the picture within a second.
+    if nearest_s > (SHORTEST_GAP_S if len(inward) == 1 else END_WITHIN_S):
         return min(gap_s, nearest_s / 2)
-    near_s = [miss_s for miss_s in misses_s if miss_s <= 4 * SHORTEST_GAP_S]
+    near_s = [miss_s for miss_s in misses_s if miss_s <= 2 * END_WITHIN_S]
     if len(near_s) == 1 and inward[0].is_whole:  # one miss in mid-view may be the detector's
         return nearest_s + FIRST_GAP_S
     return None

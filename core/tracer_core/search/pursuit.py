@@ -19,7 +19,7 @@ from tracer_core.search.weigher import Weighing
 
 # How much of a hop's prior may be left unexamined. Halving it costs about a third more frames at
 # the trail's end; between two hits the stretch is short, and thoroughness cheap.
-GIVE_UP, GIVE_UP_BETWEEN, GIVE_UP_SECOND_LOOK = 0.005, 0.002, 0.1
+GIVE_UP, GIVE_UP_BETWEEN, GIVE_UP_SECOND_LOOK = 0.003, 0.002, 0.1
 MOST_TRAILS = 3
 LIVE_SHARE = 0.1  # of the best trail's belief; each live trail costs frames at the next hop
 SECOND_LOOK_SHARE = 0.1  # of the weight against; a weaker last candidate is let go
