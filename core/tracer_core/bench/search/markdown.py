@@ -62,7 +62,8 @@ def pixel_tables(report: "PixelReport") -> str:
         [
             table(("policy", *SCORE_HEADER, "seconds to the last sighting"), scores),
             f"`belief` takes {estimate(report.times_shorter, '.1f')} times less time to the last "
-            f"sighting ({report.device}).",
+            f"sighting, and {estimate(report.times_shorter_shared, '.1f')} times less to the last "
+            f"that both found ({report.device}).",
             table(("seconds a query, with giving up", "decode", "detect", "embed", "plan"), costs),
         ]
     )

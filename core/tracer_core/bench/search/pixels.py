@@ -39,6 +39,8 @@ from tracer_core.workflow.calibrate import site_calibration
 from tracer_core.workflow.demo import import_town
 from tracer_core.workflow.pixels import PixelWorld
 
+JOBS = ("decode", "detect", "embed", "plan")
+
 
 @dataclass(frozen=True)
 class Costs:
@@ -59,18 +61,25 @@ class PixelScore:
 
 @dataclass(frozen=True)
 class PixelReport:
-    """`times_shorter` is `tracer`'s time to the last sighting over `belief`'s."""
+    """`times_shorter` is `tracer`'s time to its last sighting over `belief`'s time to its own.
+
+    That rewards losing the trail, so `times_shorter_shared` is to the last that both found.
+    """
 
     device: str
     policies: dict[str, PixelScore]
     times_shorter: Estimate
+    times_shorter_shared: Estimate
 
 
 @dataclass(frozen=True)
 class _Timed:
     run: Run
-    seconds_to_last_sighting: float
+    found_s: dict[int, float]  # by the number of the passage
     costs: Costs
+
+    def seconds_to_last(self, also_found_by: "_Timed") -> float:
+        return max((s for n, s in self.found_s.items() if n in also_found_by.found_s), default=0.0)
 
 
 class _Stopwatch:
@@ -151,15 +160,16 @@ class _Stage:
                     now = frames, time.perf_counter() - started_s
                     proposed_at.setdefault(event.choice.candidate, now)
         result = judge(trial, trajectory)
-        correct = (
-            proposed_at[hit.candidate.id]
-            for hit in trajectory.hits
-            if any(p.expected and p.shows(hit.candidate.sighting) for p in trial.passages)
-        )
-        frames, seconds = max(correct, default=(0, 0.0))
+        found = {
+            number: proposed_at[hit.candidate.id]
+            for hit in reversed(trajectory.hits)
+            for number, passage in enumerate(trial.passages)
+            if passage.expected and passage.shows(hit.candidate.sighting)
+        }
+        frames, _ = max(found.values(), default=(0, 0.0))
         run = Run(frames, result.frames, result.expected, result.found, result.found + result.wrong)
-        jobs = ("decode", "detect", "embed", "plan")
-        return _Timed(run, seconds, Costs(*(watch.spent_s[job] for job in jobs)))
+        costs = Costs(*(watch.spent_s[job] for job in JOBS))
+        return _Timed(run, {number: seconds for number, (_, seconds) in found.items()}, costs)
 
 
 def run_pixels(town: Path, queries: int, seed: int, on_progress: OnProgress) -> PixelReport:
@@ -183,13 +193,21 @@ def run_pixels(town: Path, queries: int, seed: int, on_progress: OnProgress) -> 
             for name, policy in policies.items():
                 on_progress(Progress(f"{trial.query.name} with {name}", done / len(trials)))
                 timed[name].append(stage.run(trial, policy, seed + done))
-    seconds = {name: [t.seconds_to_last_sighting for t in timed[name]] for name in timed}
+    return _report(f"{stage.models.device}, {stage.models.precision}", timed)
+
+
+def _report(device: str, timed: dict[str, list[_Timed]]) -> PixelReport:
+    seconds = {name: [t.seconds_to_last(t) for t in timed[name]] for name in timed}
     scores = {
         name: PixelScore(score([t.run for t in each]), mean(seconds[name]), _mean_costs(each))
         for name, each in timed.items()
     }
-    device = f"{stage.models.device}, {stage.models.precision}"
-    return PixelReport(device, scores, ratio(seconds["tracer"], seconds["belief"]))
+    pairs = list(zip(timed["tracer"], timed["belief"], strict=True))
+    shared = ratio(
+        [tracer.seconds_to_last(belief) for tracer, belief in pairs],
+        [belief.seconds_to_last(tracer) for tracer, belief in pairs],
+    )
+    return PixelReport(device, scores, ratio(seconds["tracer"], seconds["belief"]), shared)
 
 
 def _trials(town: Path, count: int, seed: int) -> list[Trial]:

@@ -15,9 +15,9 @@ from tracer_core.model.world import Likeness
 from tracer_core.search.examiner import Examiner, View
 from tracer_core.search.published.settings import Settings
 
-# A vehicle is on a new visit if it shows in none of the frames this far apart, for this long.
-ABSENCE_STEP_S = 0.5
-ABSENCE_S = 3.0
+ABSENCE_S = 3.0  # a vehicle that has not shown for this long is on a new visit
+# Looking back takes long steps while the vehicle shows, and short ones to be sure that it does not.
+PRESENT_STEP_S, ABSENT_STEP_S = 1.0, 0.25
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,10 @@ class Reader:
         if camera not in self._last_seen_s:
             return True
         time_s = present_s = view.time_s
-        while (time_s := time_s - ABSENCE_STEP_S) > self._last_seen_s[camera]:
+        while True:
+            time_s -= PRESENT_STEP_S if time_s == present_s else ABSENT_STEP_S
+            if time_s <= self._last_seen_s[camera]:
+                break
             if any(map(self._match_in, self.read(camera, [time_s]))):
                 present_s = time_s
             elif present_s - time_s >= ABSENCE_S:

@@ -9,7 +9,7 @@ from tracer_core.bench.search.markdown import SCORE_HEADER, estimate, score_cell
 from tracer_core.bench.search.paper.lab import COMPARED, Job, Results, Survey
 from tracer_core.bench.search.paper.library import CITY, NETWORKS, PORTO, TOWN05, Network
 from tracer_core.bench.search.paper.plots import Panel, plot_bars, plot_lines
-from tracer_core.bench.search.pixels import PixelReport
+from tracer_core.bench.search.pixels import JOBS, PixelReport
 from tracer_core.bench.search.scene import Conditions
 from tracer_core.bench.search.scores import Estimate
 from tracer_core.routes.selection import PredictorKind
@@ -154,11 +154,10 @@ def _size(results: Results, picture: Path) -> str:
 
 
 def plot_costs(report: PixelReport, picture: Path) -> None:
-    jobs = ("decode", "detect", "embed", "plan")
     panels = [
         Panel(
             f"{name}: seconds a query",
-            jobs,
+            JOBS,
             {"seconds": [Estimate(s, (s, s)) for s in vars(each.costs).values()]},
         )
         for name, each in report.policies.items()

@@ -77,5 +77,6 @@ def _figure(file: Path, panels: Sequence[Panel]) -> Iterator[list[Axes]]:
         else:
             axes.set_ylim(bottom=0)
     handles, labels = all_axes[0].get_legend_handles_labels()
-    figure.legend(handles, labels, loc="outside right center", frameon=False)
+    if len(labels) > 1:
+        figure.legend(handles, labels, loc="outside right center", frameon=False)
     figure.savefig(file)

@@ -68,7 +68,11 @@ def machine_targets(
     yield Target("Seconds to train the LSTM", where, 120, training_s, ".0f", is_ceiling=True)
     if pixels:
         what = "Times less wall-clock time to the last sighting than `tracer`"
-        yield Target(what, f"pixels; {pixels.device}", 10, pixels.times_shorter)
+        where = f"pixels; {pixels.device}"
+        yield Target(what, where, 10, pixels.times_shorter)
+        yield Target(
+            "The same, to the last that both found", where, 10, pixels.times_shorter_shared
+        )
 
 
 def _perfect(results: Results, network: Network) -> Iterator[Target]:
