@@ -182,7 +182,7 @@ def run_pixels(town: Path, queries: int, seed: int, on_progress: OnProgress) -> 
         batch_frames=Settings.batch_frames,
         round_frames=Settings.round_frames,
     )
-    policies = {
+    policies: dict[str, PolicyFactory] = {
         "belief": POLICIES["belief"],
         "tracer": partial(Traversal, strategy=TRACER, settings=settings),
     }
