@@ -27,7 +27,9 @@ def result_of(analyst):
     """All that the work's dialog says once it has ended. This closes it."""
     dialog = analyst.dialog(WorkDialog)
     analyst.wait(lambda: dialog.dismiss.text() == "Close", 60_000)
-    texts = [label.text() for label in dialog.findChildren(QLabel)]
+    labels = dialog.findChildren(QLabel)
+    analyst.wait(lambda: all(each.height() >= each.heightForWidth(each.width()) for each in labels))
+    texts = [label.text() for label in labels]
     analyst.click(dialog.dismiss)
     return "\n".join(texts)
 

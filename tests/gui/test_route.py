@@ -81,7 +81,7 @@ def test_a_method_chosen_in_the_menu_is_named_on_it_and_rules_out_looking_back(w
     )
     watching.click(choices.opener)
     watching.wait(entry.isChecked)
-    assert "busiest turn first" in choices.opener.text()
+    assert "usual traffic" in choices.opener.text()
     assert [each.name for each, action in choices.directions.items() if action.isEnabled()] == [
         "Forward only"
     ]

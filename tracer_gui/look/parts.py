@@ -20,6 +20,8 @@ from tracer_core.model.progress import Progress
 from tracer_gui.look import theme
 from tracer_gui.look.plain_text import label
 
+_HEADER_PX = 28
+
 
 def command(
     owner: QWidget, text: str, keys: str, act: Callable[[], object], icon: str = ""
@@ -104,6 +106,7 @@ class Panel(QFrame):
         self.setProperty("role", "panel")
         self.setAccessibleName(title)
         self.title = label(title, "heading")
+        self.title.setMinimumHeight(_HEADER_PX)  # so that nothing shifts as buttons come and go
         self.header = QHBoxLayout()
         self.header.setSpacing(2)
         self.header.addWidget(self.title)

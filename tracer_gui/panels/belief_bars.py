@@ -38,6 +38,8 @@ def bars_of(
     if not all_fit:
         rest = sum(each.probability for each in belief.cameras[len(listed) :])
         bars.append(Bar("Other cameras", belief.elsewhere + rest))
+    if not belief.not_seen_again:  # a method that never weighs it, where "<1%" would mislead
+        return bars
     unseen = wording.NOT_SEEN_BEFORE if backward else wording.NOT_SEEN_AGAIN
     return [*bars, Bar(unseen, belief.not_seen_again)]
 

@@ -161,7 +161,7 @@ class CardRow(QScrollArea):
         old = {card.face: card for card in self.cards}
         for card in self.cards:
             self._row.removeWidget(card)
-        self.cards = [old.pop(face, None) or self._new_card(face) for face in faces]
+        self.cards = [old.pop(face) if face in old else self._new_card(face) for face in faces]
         for card in old.values():
             card.hide()
             card.deleteLater()

@@ -65,6 +65,7 @@ class HitsPanel(Panel):
         self.body.addWidget(self.row)
         for source in (session.searches, session.reviewing, session.learning):
             source.changed.listen(self._refresh)
+        session.player.changed.listen(lambda: self.summary.setText(self._summary()))
         self._refresh()
 
     def _add_review_commands(self) -> None:
@@ -111,6 +112,8 @@ class HitsPanel(Panel):
     def _advice(self) -> str:
         searches = self._session.searches
         selected = searches.selected_waypoint
+        if searches.shown_is_live and self._session.player.follows_search:
+            return self._looking()
         if selected and selected.hit and selected.state is ReviewState.PROPOSED:
             looks = f"Hit {selected.number} looks {wording.likeness(selected.hit.candidate)}."
             if not selected.is_close_call:
@@ -119,16 +122,20 @@ class HitsPanel(Panel):
         unreviewed = searches.count(ReviewState.PROPOSED)
         return "Select each proposed hit and check it against the video." if unreviewed else ""
 
+    def _looking(self) -> str:
+        which = "an earlier" if self._session.searches.looks_backward else "the next"
+        return f"Looking for {which} sighting…"
+
     def _remark(self) -> str:
         searches = self._session.searches
         if searches.shown is None:
             return "Click a vehicle in the video. Its sightings on other cameras will appear here."
-        if searches.shown_is_live:
-            return (
-                f"Looking for {'an earlier' if searches.looks_backward else 'the next'} sighting…"
-            )
-        if searches.shown.hits:
+        if searches.waypoints[1:]:
             return ""
+        if searches.shown_is_live:
+            return self._looking()
+        if not wording.ran_to_its_end(searches.shown):
+            return "No hit so far: the search did not get to its end."
         return (
             "No hit was proposed. The vehicle may still be in the footage: "
             "try again from a frame that shows it more clearly."
@@ -143,7 +150,6 @@ class RunnersUpPanel(Panel):
         self._next = command(
             self, "Next runner-up", "O", session.view_next_runner_up, "chevron-right"
         )
-        self.title.setMinimumHeight(28)
         self.header.addStretch()
         self.header.addWidget(button(self._next))
         self.body.addWidget(self.row)

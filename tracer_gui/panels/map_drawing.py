@@ -202,8 +202,8 @@ class MapDrawing:
         name = self._painter.fontMetrics().elidedText(
             self._session.words.camera(camera), Qt.TextElideMode.ElideRight, _LONGEST_NAME_PX
         )
-        if camera in self._wanted:
-            return f"{name} · ask for footage"
+        if camera in self._wanted and camera in self._badges:  # which hide its own mark
+            name = f"[?] {name}"
         return f"{name} {wording.percent(self._belief[camera])}" if camera in self._belief else name
 
     def _draw_scale(self) -> Box:
@@ -218,6 +218,7 @@ class MapDrawing:
                 distance_m * self._view.scale,
             )
             text += " · hollow: no position" if layout.unplaced else ""
+        text += " · [?] footage to ask for" if self._wanted else ""
         taken = Box(
             0, bottom - 16, bar_px + painter.fontMetrics().horizontalAdvance(text) + 14, bottom
         )

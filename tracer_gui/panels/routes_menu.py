@@ -88,13 +88,15 @@ def _trained(dialog: WorkDialog, report: TrainingReport) -> None:
         dialog.say(
             f"Searches now use “{report.chosen.name}”, whose chances came closest to what "
             f"happened. The history holds {journeys}. Each way of predicting was tested on "
-            f"{report.held_out_trips:,} of them that it had not seen."
+            f"{report.held_out_trips:,} of them that it had not seen.",
+            _scores(report),
         )
-        dialog.body.addLayout(_scores(report))
 
 
-def _scores(report: TrainingReport) -> QGridLayout:
-    grid = QGridLayout()
+def _scores(report: TrainingReport) -> QWidget:
+    table = QWidget()
+    grid = QGridLayout(table)
+    grid.setContentsMargins(0, 0, 0, 0)
     grid.setHorizontalSpacing(16)
     grid.setColumnStretch(0, 1)
     grid.addWidget(label("Way of predicting", "heading"), 0, 0)
@@ -105,4 +107,4 @@ def _scores(report: TrainingReport) -> QGridLayout:
         grid.addWidget(label(score.name, role), row, 0)
         grid.addWidget(label(accuracy, role), row, 1, RIGHT)
         grid.addWidget(label("in use" if role else "", role), row, 2)
-    return grid
+    return table

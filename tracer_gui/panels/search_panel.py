@@ -51,7 +51,6 @@ class SearchPanel(Panel):
             "This case’s searches", "T", lambda row: session.show_search(session.searches.all[row])
         )
         command(self, "Another search of this case", "T", session.show_next_search)
-        self.title.setMinimumHeight(28)
         self.header.addWidget(self.chooser, 1)
 
         self._pages = QStackedWidget()
@@ -124,9 +123,8 @@ class SearchPanel(Panel):
         searches = self._session.searches
         for trajectory in searches.all[self.chooser.count() :]:
             query = trajectory.query
-            self.chooser.addItem(
-                f"{query.name} · {self._session.words.place(query.sighting.moment)}"
-            )
+            time = self._session.words.time(query.sighting.moment.time_s)
+            self.chooser.addItem(f"{query.name} · {time}")
         self.chooser.setVisible(len(searches.all) > 1)
         if searches.phase is Phase.STARTING and searches.live is None:
             self._advise("Starting the search", "Tracer is taking a close look at the vehicle.")

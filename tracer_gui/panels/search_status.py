@@ -6,7 +6,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QToolButton, QVBoxLayout, QWidget
 
-from tracer_core.model.events import Outcome
 from tracer_core.model.trajectory import Trajectory
 from tracer_gui.look.parts import button, command
 from tracer_gui.look.plain_text import ShortenedLabel, label
@@ -66,11 +65,10 @@ class SearchStatus(QWidget):
     def show_search(self, trajectory: Trajectory) -> None:
         searches, ended = self._session.searches, trajectory.ended
         live, round_ = searches.shown_is_live, searches.round
-        finished = ended is not None and ended.outcome is Outcome.DONE
         self.state.setText(wording.search_state(trajectory, searches.phase if live else None))
         self.effort.setText(wording.effort(trajectory))
-        # While live it keeps three lines' room, so that the bars hold still as reasons change.
-        self.reason.setMinimumHeight(3 * self.fontMetrics().lineSpacing() if live else 0)
+        # While live it keeps four lines' room, so that the bars hold still as reasons change.
+        self.reason.setMinimumHeight(4 * self.fontMetrics().lineSpacing() if live else 0)
         if live:
             self.reason.setText(round_.reason if round_ else "Choosing where to look first.")
         else:
@@ -78,7 +76,7 @@ class SearchStatus(QWidget):
         left = ended.unexamined if ended else None
         self.caveat.setText(wording.ONLY_A_SAMPLE if left is None else wording.unexamined(left))
         self.caveat.setVisible(not live)
-        self._show_offers(finished)
+        self._show_offers(wording.ran_to_its_end(trajectory))
 
     def _show_offers(self, finished: bool) -> None:
         searches, can_go_on = self._session.searches, self._session.run.can_go_on

@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QWidget
 
+from tracer_core.model.recording import Moment
 from tracer_gui.look.drawing import SMOOTH, wheel_zoom
 from tracer_gui.look.parts import Panel
 from tracer_gui.look.plain_text import tooltip
@@ -32,6 +33,7 @@ class Timeline(QAbstractScrollArea):
         self.time_window = TimeWindow(session.player.extent)
         self._session = session
         self._cameras = self._route_first()
+        self._route: tuple[list[Moment], bool] | None = None
         self._camera = ""
         self._time_s = 0.0
         self._picture: QPixmap | None = None
@@ -64,12 +66,16 @@ class Timeline(QAbstractScrollArea):
         searches = self._session.searches
         route = [waypoint.moment.camera for waypoint in searches.waypoints]
         wanted = [each.camera for each in searches.wanted]
+        rounds = searches.shown.rounds if searches.shown else []
+        examined = [probe.moment.camera for each in rounds for probe in each.probes]
         every = [camera.id for camera in self._session.investigation.map.cameras]
-        return list(dict.fromkeys(route + wanted + every))
+        return list(dict.fromkeys(route + wanted + examined + every))
 
     def _on_searches(self) -> None:
-        if (cameras := self._route_first()) != self._cameras:
-            self._cameras = cameras
+        """A new hit, or the search's end, brings the route back into view."""
+        searches, self._cameras = self._session.searches, self._route_first()
+        if (route := ([each.moment for each in searches.waypoints], searches.busy)) != self._route:
+            self._route = route
             self.verticalScrollBar().setValue(0)
             self._reveal_camera()
         self._redraw()

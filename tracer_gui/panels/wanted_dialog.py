@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QDialogButtonBox, QTreeWidget, QTreeWidgetItem, QWidget
 
 from tracer_core.model.events import FootageWanted
@@ -21,7 +20,8 @@ class WantedDialog(Dialog):
     def __init__(self, parent: QWidget, wanted: Sequence[FootageWanted], words: SiteWords) -> None:
         super().__init__(parent, "Footage to ask for")
         self._request = words.footage_request(wanted)
-        self.table = QTreeWidget(rootIsDecorated=False, focusPolicy=Qt.FocusPolicy.TabFocus)
+        self.table = QTreeWidget()
+        self.table.setRootIsDecorated(False)
         self.table.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)
         self.table.setHeaderLabels(["Camera", "Time", "Chance"])
         for each in wanted:

@@ -1,6 +1,7 @@
 """A dialog for long work in an open case: its progress, a way to cancel, and then its result."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Self
 
 from PySide6.QtWidgets import QWidget
@@ -32,22 +33,22 @@ class WorkDialog(Dialog):
         present: Callable[[Self, Answer], None],
     ) -> None:
         """`present` must call `say`."""
-
-        def done(answer: Answer) -> None:
-            present(self, answer)
-            self.adjustSize()
-
         self.dismiss.setText("Cancel")
         self._bar.show_progress(Progress(""))
+        done = partial(present, self)
         self._task = background.run(work, done, self.say, self._show_progress, self._cancelled)
         self.open()
 
-    def say(self, result: str) -> None:
+    def say(self, result: str, table: QWidget | None = None) -> None:
         self._task = None
         self._bar.hide()
         self.message.setText(result)
         self.dismiss.setText("Close")
-        self.adjustSize()
+        if table:
+            self.body.addWidget(table)
+            table.show()  # now, or the height would leave it out
+        self.body.invalidate()
+        self.resize(self.width(), self.heightForWidth(self.width()))
 
     def reject(self) -> None:
         if self._task:

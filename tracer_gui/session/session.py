@@ -65,7 +65,7 @@ class Session:
     def begin(self, first_frame: Moment | None, first_box: Box | None) -> None:
         """Call this once the panels are listening."""
         if self.searches.shown:
-            self._escort.show_last_sighting()
+            self._escort.show_far_end()
         elif first_frame:
             self.player.show_for_search(first_frame.camera, first_frame.time_s)
             if first_box:
@@ -107,7 +107,7 @@ class Session:
 
     def show_search(self, trajectory: Trajectory) -> None:
         self.searches.show(trajectory)
-        self.view(self.searches.waypoints[-1].sighting)
+        self.view(self.searches.far_end.sighting)
 
     def show_next_search(self) -> None:
         every, shown = self.searches.all, self.searches.shown
@@ -116,7 +116,7 @@ class Session:
 
     def toggle_following(self) -> None:
         self.player.set_follows_search(not self.player.follows_search)
-        self._escort.show_last_sighting()
+        self._escort.show_far_end()
 
     def mark_next_vehicle(self) -> None:
         if frame := self.feed.frame:

@@ -27,8 +27,8 @@ DIRECTIONS = (BOTH, FORWARD, BACKWARD)
 
 METHODS = {
     "belief": Method("Standard", "the likeliest moments first (recommended)"),
-    "tracer": Method("Camera by camera", "stretches of video, by predicted route (TRACER)"),
-    "spatula": Method("Busiest turn first", "stretches of video, by usual traffic (Spatula)"),
+    "tracer": Method("Predicted route", "stretches of video, likeliest camera first (TRACER)"),
+    "spatula": Method("Usual traffic", "stretches of video, busiest camera first (Spatula)"),
 }
 
 

@@ -41,15 +41,15 @@ class Escort:
                 if waypoint.hit and waypoint.hit.candidate.id == event.choice.candidate:
                     self._show_waypoint(waypoint)
         elif isinstance(event, SearchEnded):
-            self.show_last_sighting()
+            self.show_far_end()
         elif isinstance(event, RoundDone) and self._ready_to_move():
             best = max(event.probes, key=lambda p: max(p.similarities, default=-1), default=None)
             if best:
                 self._show(best.moment, _PROBE_SHOWN_S)
 
-    def show_last_sighting(self) -> None:
+    def show_far_end(self) -> None:
         if self._searches.waypoints:
-            self._show_waypoint(self._searches.waypoints[-1])
+            self._show_waypoint(self._searches.far_end)
 
     def _show_waypoint(self, waypoint: Waypoint) -> None:
         if self._player.follows_search:

@@ -80,6 +80,11 @@ class Searches:
         probes = (probe for each in rounds for probe in each.probes if probe.moment == moment)
         return next((probe.boxes for probe in probes), ())
 
+    @property
+    def far_end(self) -> Waypoint:
+        """The latest sighting of the search on show, or the earliest if it only looked back."""
+        return self.waypoints[-1 if self.shown and self.shown.scope.forward else 0]
+
     def count(self, state: ReviewState) -> int:
         return sum(waypoint.state is state for waypoint in self.waypoints)
 
@@ -115,7 +120,7 @@ class Searches:
     def show(self, trajectory: Trajectory) -> None:
         self.shown, self._backward = trajectory, False
         self.waypoints = waypoints_of(trajectory)
-        self.select(self.waypoints[-1].sighting)
+        self.select(self.far_end.sighting)
 
     def show_end(self, backward: bool) -> None:
         """Which end of a finished search's trail the belief is drawn for."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from tracer_core.model.events import Candidate, FootageWanted, Outcome
 from tracer_core.model.network import SiteMap
-from tracer_core.model.recording import Moment, Span
+from tracer_core.model.recording import Span
 from tracer_core.model.review import ReviewState
 from tracer_core.model.times import clock_time, local_time
 from tracer_core.model.trajectory import Trajectory
@@ -28,7 +28,8 @@ STATES = {
 }
 
 # By the least likelihood ratio: how many times more often the same vehicle looks so alike.
-_LIKENESS = ((100, "very alike"), (10, "alike"), (1, "somewhat alike"))
+# Ratios of 1 to 5 come up for vehicles that are plainly another colour.
+_LIKENESS = ((100, "very alike"), (20, "alike"), (5, "somewhat alike"))
 _PHASES = {
     Phase.STARTING: "Getting ready",
     Phase.RUNNING: "Searching",
@@ -66,9 +67,6 @@ class SiteWords:
     def utc_offset_s(self, time_s: float) -> float:
         offset = local_time(time_s, self._timezone).utcoffset()
         return offset.total_seconds() if offset else 0.0
-
-    def place(self, moment: Moment) -> str:
-        return f"{self.camera(moment.camera)}, {self.time(moment.time_s)}"
 
     def span(self, span: Span) -> str:
         """Widened to whole seconds, with the date and zone that a request to an owner needs."""
@@ -113,6 +111,10 @@ def count(number: int, noun: str) -> str:
 
 def distance(metres: float) -> str:
     return f"{metres / 1000:g} km" if metres >= 1000 else f"{metres:g} m"
+
+
+def ran_to_its_end(trajectory: Trajectory) -> bool:
+    return trajectory.ended is not None and trajectory.ended.outcome is Outcome.DONE
 
 
 def search_state(trajectory: Trajectory, phase: Phase | None) -> str:
