@@ -16,6 +16,7 @@ from tracer_core.site.queries import QueryRow
 from tracer_core.site.store import Site
 
 LEAST_VISIBLE = 0.5
+EDGE_PX = 4
 LEAST_FRAMES = 3  # of those labelled, so about a quarter of a second
 
 
@@ -24,6 +25,7 @@ class _Visit:
     """By wall time: the vehicle's box in the view's own pixels, and the share of it in view."""
 
     camera: str
+    view: Box
     boxes: Mapping[float, Box]
     visible: Mapping[float, float]
 
@@ -33,7 +35,12 @@ class _Visit:
 
     @property
     def clearest_s(self) -> float:
-        return max(self.boxes, key=lambda t: (round(self.visible[t], 1), self.boxes[t].area))
+        """When an analyst would click: at its largest, and clear of the edges if it ever is."""
+        return max(self.plain_times_s, key=lambda t: (self._is_whole(t), self.boxes[t].area))
+
+    def _is_whole(self, time_s: float) -> bool:
+        box, view = self.boxes[time_s], self.view
+        return min(box.x1, box.y1, view.width - box.x2, view.height - box.y2) >= EDGE_PX
 
 
 def run_two_views(
@@ -83,4 +90,4 @@ def _visit(path: VehiclePath, camera: str, view: Box) -> _Visit:
         if inside.width > 0 and inside.height > 0:
             time_s = START.timestamp() + offset_s
             boxes[time_s], visible[time_s] = inside, inside.area / box.area
-    return _Visit(camera, boxes, visible)
+    return _Visit(camera, view, boxes, visible)

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import msgspec
 import numpy as np
+from scipy.ndimage import median_filter
 
 from tracer_core.bench.two_views_cut import frames_of, frames_per_s
 from tracer_core.footage.packets import packet_index
@@ -23,10 +24,11 @@ from tracer_core.vision.worker import VisionWorker
 LABELS_PER_S = 12
 PARKED_OVERLAP, PARKED_SHARE = 0.5, 0.35  # a box on one spot for this share of the video
 PARKED_SAMPLE = 100
-PART_SHARE = 0.8  # of a box inside a larger one, past which it is a window or a roof
+NESTED_SHARE = 0.8  # of one box inside another, past which they show the same vehicle
 LINK_OVERLAP = 0.25
 LONGEST_GAP_S = 1.0
 SPEED_OVER_S = 0.5
+MEDIAN_OF = 7  # frames; outvotes a box that takes in a shadow or a neighbour
 
 # A vehicle's box by its time since the video's start.
 VehiclePath = dict[float, Box]
@@ -68,7 +70,7 @@ def vehicle_paths(frames: Sequence[LabelledFrame]) -> list[VehiclePath]:
     sample = [frame.array for frame in frames[:: max(len(frames) // PARKED_SAMPLE, 1)]]
     tracks: list[_Track] = []
     for frame in frames:
-        boxes = _without_parts(_without_parked(frame.array, sample))
+        boxes = _without_parked(frame.array, sample)
         live = [track for track in tracks if frame.offset_s - track.times_s[-1] <= LONGEST_GAP_S]
         tracks += [_Track(frame.offset_s, box) for box in _extend(live, frame.offset_s, boxes)]
     return [track.filled([frame.offset_s for frame in frames]) for track in tracks]
@@ -90,21 +92,24 @@ class _Track:
     def filled(self, all_times_s: Sequence[float]) -> VehiclePath:
         times_s = [t for t in all_times_s if self.times_s[0] <= t <= self.times_s[-1]]
         sides = [np.interp(times_s, self.times_s, side) for side in np.transpose(self.boxes)]
-        return {t: Box(*box) for t, box in zip(times_s, np.transpose(sides).tolist(), strict=True)}
+        boxes = median_filter(np.transpose(sides), size=(MEDIAN_OF, 1), mode="nearest")
+        return {t: Box(*box) for t, box in zip(times_s, boxes.tolist(), strict=True)}
 
 
 def _extend(tracks: Sequence[_Track], time_s: float, boxes: Floats) -> Floats:
-    """Give each track its box, and return the boxes left over.
+    """Give each track its box, and return those of vehicles that have no track.
 
     The longest tracks choose first, or a stray box beside a vehicle could take its path over.
     """
+    taken = []
     for track in sorted(tracks, key=lambda track: -len(track.times_s)):
         fits = overlaps(track.expected_at(time_s)[None], boxes)[0]
         if fits.max(initial=0) >= LINK_OVERLAP:
             track.times_s.append(time_s)
             track.boxes.append(boxes[fits.argmax()])
+            taken.append(boxes[fits.argmax()])
             boxes = np.delete(boxes, fits.argmax(), axis=0)
-    return boxes
+    return _unnested(boxes, np.reshape(taken, (-1, 4)))
 
 
 def _without_parked(boxes: Floats, sample: Sequence[Floats]) -> Floats:
@@ -113,8 +118,7 @@ def _without_parked(boxes: Floats, sample: Sequence[Floats]) -> Floats:
     return moving
 
 
-def _without_parts(boxes: Floats) -> Floats:
-    sizes = areas(boxes)[:, None]
-    within_larger = (intersections(boxes, boxes) > PART_SHARE * sizes) & (sizes < sizes.T)
-    whole: Floats = boxes[~within_larger.any(axis=1)]
-    return whole
+def _unnested(boxes: Floats, others: Floats) -> Floats:
+    smaller = np.minimum(areas(boxes)[:, None], areas(others)[None])
+    apart: Floats = boxes[(intersections(boxes, others) <= NESTED_SHARE * smaller).all(axis=1)]
+    return apart
