@@ -1,0 +1,27 @@
+"""The CUDA runtime against plain fp32 torch. Any weights show that, so none are downloaded."""
+
+import numpy as np
+import pytest
+import torch
+
+from tracer_core.vision.cuda import CudaNetwork
+from tracer_core.vision.networks import DetectorNetwork, EmbedderNetwork
+
+pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs an NVIDIA GPU")
+
+
+@pytest.mark.parametrize("network", [DetectorNetwork, EmbedderNetwork])
+def test_half_precision_agrees_with_fp32_in_any_company(network):
+    torch.manual_seed(0)
+    module = network(None).eval()
+    random = np.random.default_rng(0)
+    pictures = [random.integers(0, 256, (160, w, 3), np.uint8) for w in (160, 192, 160, 160, 160)]
+    with torch.no_grad():
+        expected = [module(torch.from_numpy(picture[None]))[0].numpy() for picture in pictures]
+
+    on_gpu = CudaNetwork(module, batch_size=3)
+    together = on_gpu(pictures)
+
+    for picture, output, exact in zip(pictures, together, expected, strict=True):
+        np.testing.assert_allclose(output, exact, atol=0.02 * np.abs(exact).max())
+        np.testing.assert_array_equal(on_gpu([picture])[0], output)
