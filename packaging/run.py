@@ -75,7 +75,7 @@ def install_step(command: list[str]) -> None:
     if subprocess.call(command, cwd=ROOT, stdout=sys.stderr):
         sys.exit(
             "Tracer could not be installed; the reason is above. Check the network and that the "
-            f"disk has 8 GB free, then try again. Deleting {ENVIRONMENT} starts afresh."
+            f"disk has 10 GB free, then try again. Deleting {ENVIRONMENT} starts afresh."
         )
 
 

@@ -87,7 +87,8 @@ class _Track:
         earlier = max(min(earlier, last - 1), 0)
         moved = (self.boxes[last] - self.boxes[earlier]).reshape(2, 2).mean(axis=0)
         took_s = max(self.times_s[last] - self.times_s[earlier], SPEED_OVER_S / 2)
-        return self.boxes[last] + np.tile(moved, 2) * (time_s - self.times_s[last]) / took_s
+        ahead: Floats = np.tile(moved, 2) * (time_s - self.times_s[last]) / took_s
+        return self.boxes[last] + ahead
 
     def filled(self, all_times_s: Sequence[float]) -> VehiclePath:
         times_s = [t for t in all_times_s if self.times_s[0] <= t <= self.times_s[-1]]

@@ -44,7 +44,7 @@ class CudaNetwork:
 
     def __init__(self, module: nn.Module, batch_size: int) -> None:
         self._module = module.eval().half().cuda()
-        self._module.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self._module.to(memory_format=torch.channels_last)
         self._batch_size = batch_size
         self._graphs: dict[tuple[int, ...], _Graph] = {}
 

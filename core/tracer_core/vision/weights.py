@@ -78,34 +78,34 @@ def copy_weights(folder: Path, on_progress: OnProgress = ignore_progress) -> Non
 
 def _download(weights: Weights, on_progress: OnProgress) -> Path:
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"  # read when the library is imported
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    import huggingface_hub as hub
     from tqdm import tqdm
 
-    on_disk = try_to_load_from_cache(weights.repository, WEIGHTS_FILE, revision=weights.revision)
+    repository, revision = weights.repository, weights.revision
+    on_disk = hub.try_to_load_from_cache(repository, WEIGHTS_FILE, revision=revision)
     if isinstance(on_disk, str):
         return Path(on_disk)
     stage = f"Downloading the {weights.role} (once)"
 
-    class Reporter(tqdm):  # type: ignore[misc]
+    class Reporter(tqdm):  # type: ignore[type-arg]  # generic in its stubs only
         def display(self, *_: Any, **__: Any) -> None:
             on_progress(Progress(stage, self.n / self.total if self.total else None))
 
     on_progress(Progress(stage))
     try:
+        # With no network this fails at once, where the download retries for half a minute or more.
+        url = hub.hf_hub_url(repository, WEIGHTS_FILE, revision=revision)
+        hub.get_hf_file_metadata(url, token=False)
         return Path(
-            hf_hub_download(
-                weights.repository,
-                WEIGHTS_FILE,
-                revision=weights.revision,
-                token=False,
-                tqdm_class=Reporter,
+            hub.hf_hub_download(
+                repository, WEIGHTS_FILE, revision=revision, token=False, tqdm_class=Reporter
             )
         )
     except Cancelled:
         raise
     except Exception as error:  # the hub, its HTTP client and its transfer layer share no base
         raise TracerError(
-            f"The {weights.role} ({weights.repository}) could not be downloaded from "
+            f"The {weights.role} ({repository}) could not be downloaded from "
             "huggingface.co. Tracer needs a network for this once. Check the connection and the "
             "free disk space, or set TRACER_MODELS to a folder made with 'tracer models copy'. "
             f"({type(error).__name__})"

@@ -1,0 +1,46 @@
+"""Getting the models: for a computer with no network, and on one."""
+
+import filecmp
+import socket
+import time
+from datetime import UTC, datetime
+
+import pytest
+
+from tracer_core.vision.weights import DETECTOR, EMBEDDER, weights_file
+
+
+@pytest.fixture
+def cut_network(use_hub_at):
+    with socket.socket() as closed:  # bound, so that it is no one else's, and never listening
+        closed.bind(("127.0.0.1", 0))
+        yield lambda: use_hub_at(closed.getsockname()[1])
+
+
+def test_a_copied_folder_serves_a_computer_with_no_network(
+    tracer_program, tmp_path, monkeypatch, cut_network
+):
+    originals = [weights_file(weights) for weights in (DETECTOR, EMBEDDER)]
+    tracer_program.output("models", "copy", tmp_path / "stick")
+    cut_network()
+    monkeypatch.setenv("TRACER_MODELS", str(tmp_path / "stick"))
+
+    tracer_program.output("models", "copy", tmp_path / "second")
+
+    copies = sorted((tmp_path / "second").glob("*/model.safetensors"))
+    for original, copy in zip(originals, copies, strict=True):
+        assert filecmp.cmp(original, copy, shallow=False)
+
+
+def test_a_first_search_with_no_network_soon_says_what_to_do(
+    tracer_program, small_town, tmp_path, cut_network
+):
+    cut_network()
+    click = "--camera", small_town.camera, "--box", "10,10,90,90", "--time"
+    when = datetime.fromtimestamp(small_town.time_s, UTC).isoformat()
+    started_s = time.monotonic()
+
+    message = tracer_program.refusal("search", small_town.site, tmp_path / "a.tracer", *click, when)
+
+    assert "could not be downloaded" in message and "TRACER_MODELS" in message
+    assert time.monotonic() - started_s < 20
