@@ -106,15 +106,22 @@ def test_the_oracle_reads_the_query_and_one_frame_a_sighting(arena):
     assert score(runs).recall == 1
 
 
-@pytest.mark.parametrize("name", ["tracer", "tracer-strided"])
-def test_tuning_rehearses_what_the_policy_really_does(arena, name):
-    dataset, settings = arena.dataset, arena.tuned(name, PERFECT)
-    scenes = dataset.scenes(dataset.held_out, 8, PERFECT)
+@pytest.mark.parametrize(
+    ("name", "conditions"),
+    [
+        ("tracer", PERFECT),
+        ("tracer-strided", PERFECT),
+        ("tracer", Conditions(others_per_frame=0.3, erring_matcher=True)),
+    ],
+)
+def test_tuning_rehearses_what_the_policy_really_does(arena, name, conditions):
+    dataset, settings = arena.dataset, arena.tuned(name, conditions)
+    scenes = dataset.scenes(dataset.held_out, 8, conditions)
     rehearsed = [
         Rehearsal(scene, arena.network, TRACER, settings).run(dataset.horizon_s) for scene in scenes
     ]
     assert [(run.frames_to_last_sighting, run.found) for run in rehearsed] == [
-        (run.frames_to_last_sighting, run.found) for run in arena.runs(name, PERFECT, 8)
+        (run.frames_to_last_sighting, run.found) for run in arena.runs(name, conditions, 8)
     ]
 
 

@@ -64,10 +64,7 @@ class Rehearsal:
         return None
 
     def _matching(self, camera: str, ahead: Span) -> list[Appearance]:
-        ratio = ScoreMatcher(self._scene.conditions).likelihood_ratio
-        present = self._scene.in_view(camera, frame_from(ahead.start_s), frame_from(ahead.end_s))
-        return [
-            each
-            for each in present
-            if ratio(each.score) >= self._settings.threshold and each not in self._hits
-        ]
+        least = ScoreMatcher(self._scene.conditions).least_score(self._settings.threshold)
+        first, stop = frame_from(ahead.start_s), frame_from(ahead.end_s)
+        present = self._scene.in_view(camera, first, stop, least)
+        return [each for each in present if each not in self._hits]

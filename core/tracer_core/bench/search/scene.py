@@ -109,6 +109,16 @@ class Appearance:
         )
 
 
+@dataclass(frozen=True, eq=False)
+class _Block:
+    """Other vehicles as parallel arrays: most are never looked at."""
+
+    firsts: NDArray[np.int64]
+    stops: NDArray[np.int64]
+    scores: Floats
+    keys: NDArray[np.int64]
+
+
 class Scene:
     """`visits` are the followed vehicle's. `wanted` are the later ones that recall counts."""
 
@@ -127,33 +137,37 @@ class Scene:
         query = self.visits[0].first_sighting()
         assert query is not None
         self.query = query
-        self._blocks: dict[tuple[str, int], list[Appearance]] = {}
+        self._blocks: dict[tuple[str, int], _Block] = {}
+        self._met: dict[int, Appearance] = {}
 
-    def in_view(self, camera: str, first: int, stop: int) -> list[Appearance]:
-        """Every vehicle in view in any of those frames, in an order that gives none away."""
-        present = [visit for visit in self.visits if visit.camera == camera]
+    def in_view(
+        self, camera: str, first: int, stop: int, least_score: float = -math.inf
+    ) -> list[Appearance]:
+        """The vehicles in view in any of those frames, in an order that gives none away."""
+        present = [
+            v
+            for v in self.visits
+            if v.camera == camera and v.first < stop and v.stop > first and v.score >= least_score
+        ]
         if self.conditions.others_per_frame:
-            for block in range(first // BLOCK_FRAMES - 1, (stop - 1) // BLOCK_FRAMES + 1):
-                if (camera, block) not in self._blocks:
-                    self._blocks[camera, block] = self._others(camera, block)
-                present += self._blocks[camera, block]
-        return sorted(
-            (each for each in present if each.first < stop and each.stop > first),
-            key=lambda each: each.key,
-        )
+            for number in range(first // BLOCK_FRAMES - 1, (stop - 1) // BLOCK_FRAMES + 1):
+                if (camera, number) not in self._blocks:
+                    self._blocks[camera, number] = self._others(camera, number)
+                block = self._blocks[camera, number]
+                wanted = (
+                    (block.firsts < stop) & (block.stops > first) & (block.scores >= least_score)
+                )
+                present += (self._other(camera, block, row) for row in wanted.nonzero()[0].tolist())
+        return sorted(present, key=lambda each: each.key)
 
     def _random(self, *purpose: int) -> np.random.Generator:
         return np.random.default_rng([*self._entropy, *purpose])
-
-    def _scores(self, noise: Floats, is_target: bool) -> list[float]:
-        scores = SEPARATION * is_target + noise * self.conditions.erring_matcher
-        return [float(score) for score in scores]
 
     def _visit(self, trip: Trip, number: int) -> Appearance:
         visit, random = trip[number], self._random(2, number)
         first = frame_from(visit.enter_s)
         stop = max(frame_at(visit.leave_s), first) + 1
-        (score,) = self._scores(random.normal(size=1), is_target=True)
+        score = SEPARATION + random.normal() * self.conditions.erring_matcher
         is_hidden = random.random() < self.conditions.undetectable or visit.camera in self.off
         while True:  # the query's own visit is drawn again until it has a frame to click in
             appearance = Appearance(
@@ -168,16 +182,19 @@ class Scene:
             if number > 0 or any(appearance.detected):
                 return appearance
 
-    def _others(self, camera: str, block: int) -> list[Appearance]:
+    def _others(self, camera: str, block: int) -> _Block:
         """Poisson arrivals, with times in view drawn from the camera's own."""
         random = self._random(3, zlib.crc32(camera.encode()), block % 2**63)
         dwells = np.minimum(self._dwells[camera], BLOCK_FRAMES)
         count = random.poisson(self.conditions.others_per_frame * BLOCK_FRAMES / dwells.mean())
         firsts = block * BLOCK_FRAMES + random.integers(BLOCK_FRAMES, size=count)
         stops = firsts + random.choice(dwells, count)
-        scores = self._scores(random.normal(size=count), is_target=False)
-        keys = random.integers(2**62, size=count).tolist()
-        return [
-            Appearance(camera, *drawn, self.conditions.misses_in_runs)
-            for drawn in zip(firsts.tolist(), stops.tolist(), scores, keys, strict=True)
-        ]
+        scores = random.normal(size=count) * self.conditions.erring_matcher
+        return _Block(firsts, stops, scores, random.integers(2**62, size=count))
+
+    def _other(self, camera: str, block: _Block, row: int) -> Appearance:
+        key = int(block.keys[row])
+        if key not in self._met:
+            drawn = int(block.firsts[row]), int(block.stops[row]), float(block.scores[row])
+            self._met[key] = Appearance(camera, *drawn, key, self.conditions.misses_in_runs)
+        return self._met[key]

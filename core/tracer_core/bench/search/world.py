@@ -112,9 +112,13 @@ class ScoreMatcher:
 
     def compare(self, target: Floats, other: Floats) -> Likeness:
         score = sum(other[:, 0].tolist()) / len(other) / SCORE_SCALE
-        return Likeness(math.tanh(score / SEPARATION), self.likelihood_ratio(score))
+        return Likeness(math.tanh(score / SEPARATION), self._likelihood_ratio(score))
 
-    def likelihood_ratio(self, score: float) -> float:
+    def least_score(self, likelihood_ratio: float) -> float:
+        """What a visit must score to reach that ratio."""
+        return SEPARATION / 2 + (math.log(likelihood_ratio) / SEPARATION if self._errs else 0.0)
+
+    def _likelihood_ratio(self, score: float) -> float:
         if self._errs:
             return math.exp(SEPARATION * (score - SEPARATION / 2))
         return CERTAIN_RATIO if score > SEPARATION / 2 else 0.0
