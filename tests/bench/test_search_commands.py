@@ -125,5 +125,5 @@ def test_paper_writes_every_table_and_picture(shelf, tmp_path, monkeypatch):
     titles = ", ".join(line[3:] for line in text.splitlines() if line.startswith("## "))
     assert titles == "End to end, Skew, Predictors, Network size, Cost breakdown, Targets"
     assert (tmp_path / "results.md").read_text("utf-8") == text
-    assert len(list(tmp_path.glob("*.png"))) == 4
+    assert len(list(tmp_path.glob("figures/*.png"))) == 4
     assert json.loads((tmp_path / "results.json").read_text("utf-8"))["targets"]

@@ -13,11 +13,11 @@ from tracer_core.routes.network import RouteNetwork
 from tracer_core.search.published.schedule import Strategy
 from tracer_core.search.published.settings import Settings, default_settings
 
-TUNING_TRIPS = 150
-THRESHOLDS = (3.0, 7.0, 15.0, 30.0, 60.0, 150.0, 400.0)
+TUNING_TRIPS = 300  # with fewer, a handful of slow trips decides
+THRESHOLDS = (1.0, 3.0, 7.0, 15.0, 30.0, 60.0, 150.0, 400.0)
 START_QUANTILES = (0.0, 0.02, 0.1, 0.25, 0.5)
-WINDOW_FACTORS = (0.5, 1.0, 2.0)  # of the mean time in view
-ALPHAS = (0.4, 0.7, 0.85, 0.95, 0.99)
+WINDOW_FACTORS = (0.25, 0.5, 1.0, 2.0)  # of the mean time in view
+ALPHAS = (0.4, 0.7, 0.85, 0.95, 0.99, 0.998)
 STRIDES = (2, 3, 4, 6, 8, 10, 12, 16, 20, 25, 32, 40, 50, 64, 80, 100)
 RECALL_SLACK = 0.005  # a loss this small, or within one standard error, counts as none
 WHOLE_WINDOW = 10**6

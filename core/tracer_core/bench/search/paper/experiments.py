@@ -5,7 +5,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tracer_core.bench.search.arena import NO_HISTORY, ORACLE, STRIDED
-from tracer_core.bench.search.markdown import SCORE_HEADER, estimate, score_cells, table
+from tracer_core.bench.search.markdown import (
+    SCORE_HEADER,
+    estimate,
+    pixel_tables,
+    score_cells,
+    table,
+)
 from tracer_core.bench.search.paper.lab import COMPARED, Job, Results, Survey
 from tracer_core.bench.search.paper.library import CITY, NETWORKS, PORTO, TOWN05, Network
 from tracer_core.bench.search.paper.plots import Panel, plot_bars, plot_lines
@@ -153,7 +159,7 @@ def _size(results: Results, picture: Path) -> str:
     return "\n\n".join(_panel_table(panel, ".2f") for panel in panels)
 
 
-def plot_costs(report: PixelReport, picture: Path) -> None:
+def report_costs(report: PixelReport, picture: Path) -> str:
     panels = [
         Panel(
             f"{name}: seconds a query",
@@ -163,6 +169,7 @@ def plot_costs(report: PixelReport, picture: Path) -> None:
         for name, each in report.policies.items()
     ]
     plot_bars(picture, panels)
+    return pixel_tables(report)
 
 
 EXPERIMENTS = (

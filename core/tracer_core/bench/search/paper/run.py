@@ -1,16 +1,18 @@
 """Running the chosen experiments, and writing their figures, tables and pictures to a folder."""
 
+import textwrap
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
+from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 
 import msgspec
 
-from tracer_core.bench.search.markdown import pixel_tables
 from tracer_core.bench.search.paper import targets
-from tracer_core.bench.search.paper.experiments import EXPERIMENTS, plot_costs
+from tracer_core.bench.search.paper.experiments import EXPERIMENTS, report_costs
+from tracer_core.bench.search.paper.findings import FINDINGS
 from tracer_core.bench.search.paper.lab import Results, run_lab
 from tracer_core.bench.search.paper.library import CITY, Library
 from tracer_core.bench.search.pixels import PixelReport, run_pixels
@@ -44,7 +46,8 @@ def run_paper(request: Request, on_progress: OnProgress) -> str:
         if name not in NAMES:
             raise TracerError(f"There is no experiment {name!r}. Choose from: {', '.join(NAMES)}.")
     try:
-        (request.out / "cache").mkdir(parents=True, exist_ok=True)
+        for folder in ("cache", "figures"):
+            (request.out / folder).mkdir(parents=True, exist_ok=True)
         return _run(request, on_progress)
     except OSError as error:
         raise TracerError(
@@ -67,11 +70,12 @@ def _run(request: Request, on_progress: OnProgress) -> str:
         pixels = run_pixels(request.town, _share(request, PIXEL_SHARE), seed, on_progress)
     results = run_lab(library, surveyed, jobs, request.queries, on_progress)
     figures = {"seed": seed, "pixels": pixels} | _figures(results)
-    sections = {each.title: each.report(results, _picture(out, each.name)) for each in chosen}
+    sections = {
+        each.title: _section(out, each.name, partial(each.report, results)) for each in chosen
+    }
     if COSTS in request.names:
-        sections["Cost breakdown"] = pixel_tables(pixels) if pixels else NO_TOWN
-        if pixels:
-            plot_costs(pixels, _picture(out, COSTS))
+        costs = _section(out, COSTS, partial(report_costs, pixels)) if pixels else NO_TOWN
+        sections["Cost breakdown"] = costs
     if TARGETS in request.names:
         sections["Targets"], found = _targets(request, library, results, pixels, on_progress)
         figures["targets"] = [asdict(target) | {"is_met": target.is_met} for target in found]
@@ -120,5 +124,7 @@ def _share(request: Request, share: float) -> int:
     return max(round(request.queries * share), 1)
 
 
-def _picture(out: Path, name: str) -> Path:
-    return out / f"paper_{name.replace('-', '_')}.png"
+def _section(out: Path, name: str, report: Callable[[Path], str]) -> str:
+    picture = f"figures/paper_{name.replace('-', '_')}.png"
+    finding = textwrap.fill(f"In the paper, {FINDINGS[name]}", 100)
+    return f"{finding}\n\n![{name}]({picture})\n\n{report(out / picture)}"
