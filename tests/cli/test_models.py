@@ -3,10 +3,11 @@
 import filecmp
 import socket
 import time
-from datetime import UTC, datetime
 
 import pytest
 
+from tests.videos import write_video
+from tracer_core.site.create import SiteSources, create_site
 from tracer_core.vision.weights import DETECTOR, EMBEDDER, weights_file
 
 
@@ -32,15 +33,14 @@ def test_a_copied_folder_serves_a_computer_with_no_network(
         assert filecmp.cmp(original, copy, shallow=False)
 
 
-def test_a_first_search_with_no_network_soon_says_what_to_do(
-    tracer_program, small_town, tmp_path, cut_network
-):
+def test_a_first_search_with_no_network_soon_says_what_to_do(tracer_program, tmp_path, cut_network):
+    write_video(tmp_path / "footage/gate/gate_20260504_090000.mp4")
+    create_site(tmp_path / "site", SiteSources(None, footage=tmp_path / "footage"))
     cut_network()
-    click = "--camera", small_town.camera, "--box", "10,10,90,90", "--time"
-    when = datetime.fromtimestamp(small_town.time_s, UTC).isoformat()
+    click = "--camera", "gate", "--box", "10,10,50,50", "--time", "2026-05-04T09:00:01Z"
     started_s = time.monotonic()
 
-    message = tracer_program.refusal("search", small_town.site, tmp_path / "a.tracer", *click, when)
+    message = tracer_program.refusal("search", tmp_path / "site", tmp_path / "a.tracer", *click)
 
     assert "could not be downloaded" in message and "TRACER_MODELS" in message
     assert time.monotonic() - started_s < 20
