@@ -23,7 +23,7 @@ from tracer_core.site.links import link_graph
 
 COSTS, TARGETS = "costs", "targets"
 NAMES = (*(experiment.name for experiment in EXPERIMENTS), COSTS, TARGETS)
-PIXEL_SHARE = 0.05  # of the queries: `tracer` takes a minute for each
+PIXEL_SHARE = 0.05  # of the queries: `tracer` takes minutes for each
 PLANNING_SHARE = 0.2
 NO_TOWN = "Not run: it needs a filmed town, given with --town."
 
