@@ -21,7 +21,7 @@ def moves(travel_s, at_s, count, cameras="ab"):
 
 
 def median_s(trips, at_s=0.0, cameras="ab", timezone="UTC"):
-    durations = Durations(trips, lambda *_: 300.0, timezone)
+    durations = Durations(trips, lambda *_: (300.0,), timezone)
     return durations.travel_at(*cameras, MIDNIGHT_S + at_s).duration.quantile(0.5)
 
 

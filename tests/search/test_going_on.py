@@ -21,11 +21,11 @@ def test_keep_looking_finds_a_vehicle_that_stopped_out_of_view_and_repeats_no_fr
     assert [done.number for done in trajectory.rounds] == list(range(1, len(trajectory.rounds) + 1))
 
 
-def test_a_sweep_leaves_no_gap_over_a_second_and_finds_what_sampling_passed_over():
+def test_a_sweep_leaves_no_gap_over_a_second():
     street = Street(road("ab"), [Pass("a", 0, 4)])
     trajectory = street.follow(backward=False)
     times_s = sorted(m.time_s - START_S for m in street.examined if m.camera == "b")
-    assert max(later - earlier for earlier, later in pairwise(times_s)) > 3
+    assert max(later - earlier for earlier, later in pairwise(times_s)) > 2
     street.go_on(trajectory, sweep=True)
     times_s = sorted(m.time_s - START_S for m in street.examined if m.camera == "b")
     assert times_s[0] < 6

@@ -25,7 +25,7 @@ class Scope:
 
     Each step of `patience` looks four times as long past the trail's ends, for a vehicle that
     stopped out of view. `sweep` examines what is left there at a frame a second or closer.
-    `horizon_s` fixes how long after one sighting the next may come; None leaves it to the policy.
+    `horizon_s` fixes how long a move between two cameras may take; None leaves it to the policy.
     """
 
     forward: bool = True
@@ -181,7 +181,7 @@ class FootageWanted:
 
 @dataclass(frozen=True)
 class SearchEnded:
-    """`reason` is for the analyst. `closest` are the candidates that fell short at the trail's ends.
+    """`reason` is for the analyst. `closest` are the candidates that fell short at either end.
 
     `unexamined` is the belief left in footage within the horizon, at the end that has most.
     `wanted` comes most probable first.

@@ -16,12 +16,13 @@ import numpy as np
 from tracer_core.model.picture import Floats
 from tracer_core.model.times import local_time
 from tracer_core.routes.duration import SHORTEST_S, Duration
+from tracer_core.routes.geometry import VIEW_LENGTH_M
 from tracer_core.routes.trips import Trip, recency_weights
 
-TOWN_SPEED_M_S = 9.5  # along the straight line, so bends and stops are in it
-VIEW_LENGTH_M = 40.0  # the part of the distance that the two cameras see between them
-UNKNOWN_TRAVEL_S = 15.0
-TRAVEL_SPREAD, UNKNOWN_SPREAD = 0.6, 1.4
+TOWN_SPEED_M_S = 11.0
+LONGER_ROAD_SHARE = 0.3
+UNKNOWN_TRAVEL_S = 10.0
+TRAVEL_SPREAD, UNKNOWN_SPREAD = 0.5, 1.6
 USUAL_DWELL_S, DWELL_SPREAD = 4.0, 0.6
 WAIT_SHARE, WAIT_S = 0.2, 20.0  # of visits that stand at a signal or in a queue
 GUESS_COUNT = 5.0  # how many observations the site's figures need to count as much as the guess
@@ -75,9 +76,12 @@ _NONE = _Sample.of([])
 
 class Durations:
     def __init__(
-        self, trips: Sequence[Trip], distance_m: Callable[[str, str], float | None], timezone: str
+        self,
+        trips: Sequence[Trip],
+        distances_m: Callable[[str, str], Sequence[float]],
+        timezone: str,
     ) -> None:
-        self._distance_m = distance_m
+        self._distances_m = distances_m
         self._offset_s = cache(lambda hour: _utc_offset_s(hour * 3600, timezone))
         moves, visits, stays = defaultdict(list), defaultdict(list), defaultdict(list)
         for trip, weight in zip(trips, recency_weights(trips), strict=True):
@@ -100,17 +104,19 @@ class Durations:
         return self._in_slot(source, target, self._slot(time_s))
 
     def _travel(self, source: str, target: str, slot: int) -> Travel:
-        distance_m = self._distance_m(source, target)
+        distances_m = self._distances_m(source, target)
         moves = self._moves.get((source, target), _NONE)
-        site = self._site_pace[distance_m is not None].scaled(
-            _guess_s(distance_m) / UNKNOWN_TRAVEL_S
-        )
+        pace = self._site_pace[bool(distances_m)]
+        site = pace.scaled(_guess_s(distances_m) / UNKNOWN_TRAVEL_S)
+        if len(distances_m) > 1:
+            longer = pace.scaled(_guess_s(distances_m[1:]) / UNKNOWN_TRAVEL_S)
+            site = site.blended(longer, LONGER_ROAD_SHARE)
         usual = moves.over(site, SITE_COUNT).scaled(math.exp(self._delay(moves, slot)))
         count = float(moves.weights.sum())
         unsure = SITE_COUNT / (count + SITE_COUNT)
         tail = Duration.around(max(usual.quantile(0.5) / 2, 2.0), TAIL_SPREAD)
         tail_share = LEAST_TAIL_SHARE + unsure * (TAIL_SHARE - LEAST_TAIL_SHARE)
-        may_overlap = distance_m is None or distance_m < 1.5 * VIEW_LENGTH_M
+        may_overlap = min(distances_m, default=0.0) < 1.5 * VIEW_LENGTH_M
         overlapped = float(moves.weights @ (moves.times_s < 0)) / (count + SITE_COUNT)
         overlap = overlapped + unsure * OVERLAP_SHARE * may_overlap
         return Travel(usual.blended(tail, tail_share), overlap)
@@ -132,9 +138,9 @@ class Durations:
     def _pace(self, placed: bool) -> Duration:
         """The site's travel times, each as if its link's guess were UNKNOWN_TRAVEL_S."""
         rows = [
-            (time_s * UNKNOWN_TRAVEL_S / _guess_s(distance_m), weight, 0)
+            (time_s * UNKNOWN_TRAVEL_S / _guess_s(distances_m), weight, 0)
             for pair, moves in self._moves.items()
-            if ((distance_m := self._distance_m(*pair)) is not None) == placed
+            if bool(distances_m := self._distances_m(*pair)) == placed
             for time_s, weight in zip(moves.times_s, moves.weights, strict=True)
         ]
         guess = Duration.around(UNKNOWN_TRAVEL_S, TRAVEL_SPREAD if placed else UNKNOWN_SPREAD)
@@ -163,9 +169,10 @@ class Durations:
         return int((time_s + self._offset_s(time_s // 3600)) % 86400 // SLOT_S)
 
 
-def _guess_s(distance_m: float | None) -> float:
-    if distance_m is None:
+def _guess_s(distances_m: Sequence[float]) -> float:
+    if not distances_m:
         return UNKNOWN_TRAVEL_S
+    distance_m = distances_m[0]
     return max(distance_m - VIEW_LENGTH_M, distance_m / 4, 5.0) / TOWN_SPEED_M_S
 
 

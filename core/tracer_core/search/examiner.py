@@ -36,10 +36,14 @@ class View:
         return Sighting(self.moment, self.box)
 
     @property
-    def is_whole(self) -> bool:
+    def margin_px(self) -> float:
+        """To the nearest edge of the frame."""
         width, height = self.frame_size
-        box = self.box
-        return min(box.x1, box.y1, width - box.x2, height - box.y2) > EDGE_PX
+        return min(self.box.x1, self.box.y1, width - self.box.x2, height - self.box.y2)
+
+    @property
+    def is_whole(self) -> bool:
+        return self.margin_px > EDGE_PX
 
 
 class Examiner:
@@ -97,8 +101,8 @@ class Examiner:
             return views[int(shared.argmax())]
         return self._described(sighting.moment, [sighting.box])[0]
 
-    def discount_followed(self, moment: Moment) -> None:
-        """A frame chosen to show a known vehicle says nothing, by that one, of how busy it is."""
+    def discount(self, moment: Moment) -> None:
+        """Leave one of the frame's vehicles out of the traffic: it is parked, or was followed."""
         self._vehicles[moment.camera] -= bool(self._boxes[moment])
 
     def vehicles_per_frame(self, camera: str) -> float:

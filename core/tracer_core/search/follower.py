@@ -11,6 +11,7 @@ from tracer_core.search.motion import UNFOLLOWED_GAP_S, continuation, is_seen_ag
 from tracer_core.search.track import TARGET_ID, Track
 
 LONGEST_FOLLOW_S = 4 * 3600.0
+PARKED_VIEWS = 4
 BEFORE, AFTER = -1, 1
 
 
@@ -62,6 +63,8 @@ class Follower:
             for view in new:
                 if own := next((track for track in near if is_seen_again(track.views, view)), None):
                     self._add(own, view)
+                    if own.is_still and len(own.views) > PARKED_VIEWS:
+                        self._examiner.discount(moment)
                 else:
                     self._last_id += 1
                     self._open(self._last_id, view)
@@ -79,7 +82,7 @@ class Follower:
         """Examine the steps' frames and extend their tracks. Returns the frames that were new."""
         new = self._examiner.examine([step.moment for step in steps])
         for moment in new:
-            self._examiner.discount_followed(moment)
+            self._examiner.discount(moment)
         self.take_in(step.moment for step in steps)
         for step in steps:
             self._take_step(step)

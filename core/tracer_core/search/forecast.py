@@ -9,7 +9,7 @@ from tracer_core.model.events import FootageWanted
 from tracer_core.model.picture import Floats
 from tracer_core.model.recording import Span
 from tracer_core.model.world import World
-from tracer_core.routes.direction import direction_ratio
+from tracer_core.routes.direction import Bearing, direction_ratio
 from tracer_core.routes.network import RouteNetwork
 from tracer_core.search.legs import Leg, Origin
 from tracer_core.search.trail import Trail
@@ -17,6 +17,7 @@ from tracer_core.search.trail import Trail
 # Times in view fall into classes with these shares: finest among the brief, which probes miss.
 DWELL_SHARES = np.array([0.04, 0.11, 0.2, 0.3, 0.2, 0.15])
 _DWELL_QUANTILES = DWELL_SHARES.cumsum() - DWELL_SHARES / 2
+ARRIVAL_DOUBT_S = np.array([-0.5, 1.5])  # how long before its first view a vehicle truly arrived
 _ARRIVAL_QUANTILES = np.linspace(0.025, 0.975, 39)
 
 
@@ -51,16 +52,25 @@ class Forecast:
         elapsed_s = self.origin.side * times_s - self.origin.onward_s
         return np.sum([leg.shown_by(elapsed_s) for leg in self.legs[camera]], axis=0)
 
-    def in_view(self, camera: str, time_s: float, entering_deg: float | None) -> dict[Leg, float]:
-        """By leg, the probability of being in view then, weighted by the direction seen."""
+    def in_view(
+        self, camera: str, time_s: float, entering: Bearing | None, has_just_come: bool
+    ) -> dict[Leg, float]:
+        """By leg, the probability of being in view then, weighted by the direction seen.
+
+        Where the vehicle `has_just_come`, arrivals count only near that time, and for as long as
+        an arrival stays on average, which keeps the figure comparable with vehicles per frame.
+        """
         if camera not in self.legs:
             return {}
-        elapsed_s = self.elapsed_s(time_s) - np.append(0.0, self.dwells_s[camera])
+        before_s, weights = np.append(0.0, self.dwells_s[camera]), DWELL_SHARES
+        if has_just_come:
+            before_s = ARRIVAL_DOUBT_S
+            weights = np.array([DWELL_SHARES @ self.dwells_s[camera]]) / np.diff(before_s)
         shares = {}
         for leg in self.legs[camera]:
-            shown_by = leg.shown_by(elapsed_s)
-            there = max(float(shown_by[0] - DWELL_SHARES @ shown_by[1:]), 0.0)
-            shares[leg] = there * direction_ratio(entering_deg, leg.bearing_deg)
+            shown_by = leg.shown_by(self.elapsed_s(time_s) - before_s)
+            there = max(float(weights @ (shown_by[0] - shown_by[1:])), 0.0)
+            shares[leg] = there * direction_ratio(entering, leg.entering)
         return shares
 
     def unrecorded(self) -> Iterator[FootageWanted]:

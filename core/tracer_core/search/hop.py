@@ -14,8 +14,9 @@ from tracer_core.search.weigher import Weigher, Weighing
 
 SETTLED_SHARE = 0.03  # unexamined belief, against the best candidate's
 FOLLOW_SHARE = 0.05  # a candidate with less of the belief is not worth more frames
+GLIMPSE_GAIN = 3.0  # though one barely seen may yet gain this much
 DECISIVE_SHARE = 0.999  # nor is one with more
-CLEAR_SHARE = 0.97
+CLEAR_SHARE = 0.99
 POOLED_VIEWS = 3
 MOST_STEPS = 4
 LISTED_SHARE = 0.002
@@ -115,7 +116,12 @@ class Hop:
 
     def _steps(self) -> list[Step]:
         total = self.total
-        promising = (w for w in self.weighings if w.weight >= FOLLOW_SHARE * total)
+        promising = (
+            weighing
+            for weighing in self.weighings
+            if weighing.weight * (GLIMPSE_GAIN if len(weighing.track.views) < POOLED_VIEWS else 1)
+            >= FOLLOW_SHARE * total
+        )
         steps = [
             step
             for weighing in promising

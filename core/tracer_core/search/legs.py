@@ -4,7 +4,7 @@ Times here are onward: wall time for a forward search, and wall time negated for
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import reduce
 from operator import add
 
@@ -12,6 +12,7 @@ import numpy as np
 
 from tracer_core.model.picture import Floats
 from tracer_core.model.world import World
+from tracer_core.routes.direction import Bearing
 from tracer_core.routes.duration import LONGEST_S, Duration
 from tracer_core.routes.network import RouteNetwork
 
@@ -36,12 +37,15 @@ class Origin:
     onward_s: float
     remaining: Duration | None
     in_view_s: float
-    leaving_deg: float | None
+    leaving: Bearing | None
     own_dwells_s: tuple[float, ...]
 
     def dwell(self, network: RouteNetwork, path: tuple[str, ...]) -> Duration:
         """The time in view at the end of a path from here."""
         return network.durations.dwell((self.passed + path)[-2:], self.own_dwells_s)
+
+    def entering(self, network: RouteNetwork, path: tuple[str, ...]) -> Bearing | None:
+        return network.geometry.way(*(self.passed + path)[-2:]).entering
 
     def footage_s(self, world: World, camera: str) -> Floats:
         """When the camera's footage starts and ends, in turn, as time elapsed from here."""
@@ -63,7 +67,7 @@ class Leg:
     steps: tuple[Duration, ...]
     travel: Duration
     horizon_s: float
-    bearing_deg: float | None = None
+    entering: Bearing | None = None
     overlap: float = 0.0
     early_s: float = 0.0
 
@@ -75,7 +79,7 @@ class Leg:
         """The probability that this leg has brought the vehicle into view by each time."""
         arrived = self.travel.by(np.minimum(elapsed_s, self.horizon_s))
         if self.overlap:
-            early = np.clip(1 + elapsed_s / self.early_s, 0, 1)
+            early = np.clip(1 + elapsed_s / self.early_s, 0, 1) ** 3  # mostly as it is leaving
             arrived = (1 - self.overlap) * arrived + self.overlap * early
         return self.reaches * (1 - UNSEEN_VISIT) * arrived
 
@@ -93,20 +97,21 @@ def legs_onward(
     while unseen:
         before, probability = unseen.pop()
         path = before.path if before else ()
-        for move in network.moves(origin.passed + path, None if before else origin.leaving_deg):
-            if probability * move.probability < LEAST_LEG:
+        moves = network.moves(origin.passed + path, None if before else origin.leaving)
+        for camera, share in moves.items():
+            if probability * share < LEAST_LEG:
                 continue
-            step, overlap = _step(origin, network, path, move.camera)
+            step, overlap = _step(origin, network, path, camera)
             travel = before.travel + step if before else step
             usual_s = min(max(2.5 * travel.quantile(0.95), SHORTEST_HORIZON_S), LONGEST_HORIZON_S)
             leg = Leg(
-                (*path, move.camera),
-                (before.route if before else 1.0) * move.probability,
-                probability * move.probability,
+                (*path, camera),
+                (before.route if before else 1.0) * share,
+                probability * share,
                 (*before.steps, step) if before else (step,),
                 travel,
                 horizon_s * (len(path) + 1) if horizon_s else usual_s,
-                move.bearing_deg,
+                origin.entering(network, (*path, camera)),
                 overlap,
                 min(max(origin.in_view_s, 2.0), 30.0) if overlap else 0.0,
             )
@@ -124,7 +129,7 @@ def legs_after_a_stop(legs: Sequence[Leg], not_seen: float, patience: int) -> It
         horizon_s = min(leg.horizon_s * WIDENING**patience, LONGEST_S)
         travel = Duration.between(leg.horizon_s / WIDENING, horizon_s)
         share = STOPPED_SHARE * not_seen * leg.route / total
-        yield Leg(leg.path, share, share, (travel,), travel, horizon_s, leg.bearing_deg)
+        yield Leg(leg.path, share, share, (travel,), travel, horizon_s, leg.entering)
 
 
 def legs_between(
@@ -145,10 +150,10 @@ def legs_between(
                 break
             steps, rest = leg.steps[:passed], reduce(add, leg.steps[passed:], in_view)
             travel = reduce(add, steps).within(elapsed_s, rest)
-            on_the_way = Leg(leg.path[:passed], route, reaches, steps, travel, elapsed_s)
-            yield replace(
-                on_the_way, bearing_deg=network.bearing_deg(origin.passed + on_the_way.path)
-            )
+            path = leg.path[:passed]
+            entering = origin.entering(network, path)
+            on_the_way = Leg(path, route, reaches, steps, travel, elapsed_s, entering)
+            yield on_the_way
             reaches -= on_the_way.shown(origin.footage_s(world, on_the_way.camera))
 
 

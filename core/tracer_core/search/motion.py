@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from tracer_core.model.picture import overlaps
 from tracer_core.search.examiner import View
 from tracer_core.search.track import STILL_LENGTHS, distance_in_lengths
 
@@ -96,4 +97,8 @@ def _score(inward: Sequence[View], view: View) -> float:
             return -1.0
     growth = math.log(view.box.area / end.box.area)
     similarity = max(float(known.vector @ view.vector) for known in inward[:3])
+    if gap_s <= END_WITHIN_S:  # too soon for another to have taken its place, however it looks
+        similarity += 0.3 * float(
+            overlaps(np.array([end.box.corners]), np.array([view.box.corners]))[0, 0]
+        )
     return similarity - 0.2 * (math.dist(moved, expected) / slack) ** 2 - 0.03 * growth**2

@@ -16,7 +16,6 @@ ROUND_SHARE = 0.06
 KEYFRAME_REACH_S = 1.5
 SWEEP_REACH_S = 0.5
 SWEPT_CAMERA_SHARE = 0.002
-NO_BELIEF = 1e-12
 LEAST_YIELD = 5e-5  # a frame that tests less of the prior is not worth reading, short of a sweep
 
 
@@ -31,7 +30,7 @@ class Planner:
         self._planned = [
             camera
             for camera, field in self.fields.items()
-            if field.total >= (SWEPT_CAMERA_SHARE if sweep else NO_BELIEF)
+            if field.total >= (SWEPT_CAMERA_SHARE if sweep else LEAST_YIELD)
         ]
         for camera in self.fields:
             self._take_in(camera, [moment.time_s for moment in examiner.by_camera[camera]])
@@ -51,7 +50,7 @@ class Planner:
         enough = max(self.unexamined - ROUND_SHARE * total, settled)
         while self._planned and len(probes) < MOST_PROBES and self.unexamined > enough:
             camera = max(self._planned, key=lambda camera: self.fields[camera].peak)
-            if self.fields[camera].peak < (NO_BELIEF if self._sweep else LEAST_YIELD):
+            if self.fields[camera].peak <= (0.0 if self._sweep else LEAST_YIELD):
                 break
             if moment := self._best_frame(camera, probes):
                 self.take_in([moment])

@@ -4,6 +4,8 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
+import numpy as np
+
 from tracer_core.model.events import Event, FootageWanted, Option, Scope
 from tracer_core.model.picture import Floats
 from tracer_core.routes.network import RouteNetwork
@@ -24,7 +26,8 @@ MOST_TRAILS = 3
 LIVE_SHARE = 0.1  # of the best trail's belief; each live trail costs frames at the next hop
 SECOND_LOOK_SHARE = 0.1  # of the weight against; a weaker last candidate is let go
 LONG_STAY_QUANTILE = 0.9
-CHECK_Q, CHECK_S, CHECK_GAP = 0.8, 5.0, 6.0
+# While the time that a vehicle leaves the view is in doubt by this much, look whether it is there.
+CHECK_DOUBT_S, CHECK_QUANTILES, LEAST_CHECK_GAP_S = 5.0, np.array([0.1, 0.5, 0.8]), 6.0
 
 Search = Generator[Event, None, "TrailEnd"]
 
@@ -89,27 +92,25 @@ class Pursuit:
         passed = tuple(track.camera for track in trail.tracks)
         whole = (t for t in trail.tracks if all(self._follower.has_ended(t, s) for s in (-1, 1)))
         dwells_s = tuple(round(track.in_view_s) for track in whole if len(track.views) > 1)
-        remaining = leaving_deg = None
+        remaining = leaving = None
         if self._follower.has_ended(last, side):
-            leaving_deg = last.leaving_deg(side, self._network.cameras[last.camera].heading_deg)
+            leaving = last.leaving(side, self._network.cameras[last.camera].heading_deg)
         else:
             dwell = self._network.durations.dwell(passed[-2:], dwells_s)
             expected = self._expected.get(last)
             remaining = remaining_in_view(last, side, dwell, expected, self._ledger.examiner)
         onward_s = side * last.met(-side).time_s
-        return Origin(passed, side, onward_s, remaining, last.in_view_s, leaving_deg, dwells_s)
+        return Origin(passed, side, onward_s, remaining, last.in_view_s, leaving, dwells_s)
 
     def _check_stay(self, trail: Trail) -> None:
         """One frame that shows whether the vehicle waits in view can spare many further on."""
         track, examiner = trail.last, self._ledger.examiner
         while remaining := self._origin(trail).remaining:
-            early_s, late_s = remaining.quantile(0.1), remaining.quantile(CHECK_Q)
-            if late_s - early_s < CHECK_S:
+            early_s, middle_s, late_s = remaining.quantiles(CHECK_QUANTILES).tolist()
+            if late_s - early_s < CHECK_DOUBT_S:
                 return
-            gap_s = max(remaining.quantile(0.5), CHECK_GAP)
-            moment = self._world.locate(
-                track.camera, track.met(-self._side).time_s + self._side * gap_s
-            )
+            time_s = track.met(-self._side).time_s + self._side * max(middle_s, LEAST_CHECK_GAP_S)
+            moment = self._world.locate(track.camera, time_s)
             if moment is None or moment in examiner:
                 return
             self._follower.take_steps([Step(track, self._side, moment)])
@@ -184,7 +185,9 @@ class Pursuit:
         track, before = trail.tracks[index], Trail(trail.tracks[:index])
         onward, met_s = self._forecast(before), track.met(self._side).time_s
         heading_deg = self._network.cameras[track.camera].heading_deg
-        arrivals = onward.in_view(track.camera, met_s, track.entering_deg(self._side, heading_deg))
+        arrivals = onward.in_view(
+            track.camera, met_s, track.entering(self._side, heading_deg), False
+        )
         network, world = self._network, self._world
         legs = list(legs_between(onward.origin, arrivals, onward.elapsed_s(met_s), network, world))
         if not legs:

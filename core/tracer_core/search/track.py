@@ -8,6 +8,7 @@ import numpy as np
 
 from tracer_core.model.picture import Floats
 from tracer_core.model.recording import Span
+from tracer_core.routes.direction import Bearing
 from tracer_core.search.examiner import View
 
 # A typical pole-mounted camera. Others bend the bearings, which are trusted only loosely.
@@ -62,12 +63,13 @@ class Track:
         """The view that a search going toward `side` comes to first."""
         return self.views[0 if side > 0 else -1]
 
-    def entering_deg(self, side: int, heading_deg: float | None) -> float | None:
+    def entering(self, side: int, heading_deg: float | None) -> Bearing | None:
         return _bearing_from(self.views[::side], heading_deg)
 
-    def leaving_deg(self, side: int, heading_deg: float | None) -> float | None:
-        back = self.entering_deg(-side, heading_deg)
-        return None if back is None else back + 180
+    def leaving(self, side: int, heading_deg: float | None) -> Bearing | None:
+        return _bearing_from(
+            self.views[::-side], None if heading_deg is None else heading_deg + 180
+        )
 
 
 def distance_in_lengths(first: View, second: View) -> float:
@@ -80,13 +82,15 @@ def _clarity(view: View) -> float:
     return view.box.area * (1.0 if view.is_whole else 0.25)
 
 
-def _bearing_from(views: Sequence[View], heading_deg: float | None) -> float | None:
+def _bearing_from(views: Sequence[View], heading_deg: float | None) -> Bearing | None:
     """The compass bearing from the first view to the next that lies clearly apart from it."""
     apart = next((v for v in views if distance_in_lengths(views[0], v) >= LEAST_MOVE), None)
     if heading_deg is None or apart is None:
         return None
     right, ahead = _on_ground(apart) - _on_ground(views[0])
-    return heading_deg + math.degrees(math.atan2(right, ahead))
+    # A track that stops in mid-picture was lost, perhaps before the vehicle turned.
+    is_sure = views[0].margin_px < 1.5 * math.sqrt(views[0].box.area)
+    return Bearing((heading_deg + math.degrees(math.atan2(right, ahead)),), is_sure)
 
 
 def _on_ground(view: View) -> Floats:

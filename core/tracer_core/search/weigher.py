@@ -11,6 +11,7 @@ from tracer_core.search.forecast import Forecast
 from tracer_core.search.track import Track
 from tracer_core.search.trail import Trail
 
+MOST_GAIN = 6.0  # in likelihood ratio, from the views of earlier hits
 LEAST_RATIO = 0.01  # a vehicle that looks less alike than this is not worth a prior
 
 
@@ -38,34 +39,44 @@ class Weigher:
     ) -> None:
         self._forecasts, self._network = forecasts, network
         self._examiner, self._follower = examiner, follower
+        self._side = forecasts[0].origin.side
         self._cameras = dict.fromkeys(camera for forecast in forecasts for camera in forecast.legs)
-        self._known: dict[tuple[Track, int], Weighing | None] = {}
+        self._known: dict[tuple[Track, int, bool], Weighing | None] = {}
 
     def weighings(self) -> list[Weighing]:
         """Heaviest first. A track is weighed again only when it has gained views."""
         weighings = []
         for camera in self._cameras:
             for track in self._follower.tracks[camera]:
-                state = track, len(track.views)
+                state = track, len(track.views), self._has_just_come(track)
                 if state not in self._known:
                     self._known[state] = self._weigh(track)
                 if weighing := self._known[state]:
                     weighings.append(weighing)
         return sorted(weighings, key=lambda weighing: -weighing.weight)
 
+    def _has_just_come(self, track: Track) -> bool:
+        return len(track.views) > 1 and self._follower.has_ended(track, -self._side)
+
     def _weigh(self, track: Track) -> Weighing | None:
-        side = self._forecasts[0].origin.side
-        entering_deg = track.entering_deg(side, self._network.cameras[track.camera].heading_deg)
+        side = self._side
+        entering = track.entering(side, self._network.cameras[track.camera].heading_deg)
         others = self._examiner.vehicles_per_frame(track.camera)
-        others *= self._network.traffic_ratio(track.camera, entering_deg)
+        others *= self._network.traffic_ratio(track.camera, entering)
+        met_s, has_just_come = track.met(side).time_s, self._has_just_come(track)
         parts = []
         for forecast in self._forecasts:
             trail = forecast.trail
             if track in trail.tracks or track in self._follower.barred:
                 continue
             ratio = self._examiner.matcher.compare(trail.vectors, track.vectors).likelihood_ratio
+            if len(trail.tracks) > 1:  # or one wrong hit would vouch for all that follow it
+                to_query = self._examiner.matcher.compare(
+                    self._follower.target.vectors, track.vectors
+                )
+                ratio = min(ratio, MOST_GAIN * to_query.likelihood_ratio)
             if ratio >= LEAST_RATIO:
-                legs = forecast.in_view(track.camera, track.met(side).time_s, entering_deg)
+                legs = forecast.in_view(track.camera, met_s, entering, has_just_come)
                 weight = trail.probability * sum(legs.values()) * (1 - MISS_RATE) * ratio / others
                 parts.append(Weighing(track, weight, ratio, forecast))
         weight = sum(part.weight for part in parts)

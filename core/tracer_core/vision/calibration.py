@@ -2,6 +2,7 @@
 
 import io
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -14,14 +15,15 @@ ROWS_PER_COMPONENT = 4  # fewer would fit single vehicles, and erase what tells 
 COLOUR_WEIGHT = (
     0.35  # against 1 for detail; more holds up across viewpoints, less tells twins apart
 )
-LEAST_SPREAD = 0.05
+# Past these, the sample shows the same few vehicles many times, and not many that look alike.
+SPREAD_RANGE, MOST_LOOK_ALIKE = (0.05, 0.075), 0.1
 # A pair's standing is its similarity in units of how alike the site's other vehicles look, to
 # each other and to this pair. The top ranks are left out: they may be the same vehicle.
 LOOK_ALIKE_RANKS = (0.7, 0.97)
 LOOK_ALIKE_WEIGHT = 0.3
-EVEN_STANDING = 2.0  # where same and other are equally likely
+EVEN_STANDING = 2.2  # where same and other are equally likely
 STEEPNESS = 4.0
-TWIN_SHARE = 0.005  # of other vehicles that look just the same, which caps what looks can prove
+TWIN_SHARE = 0.01  # of other vehicles that look just the same, which caps what looks can prove
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,24 +71,29 @@ class Calibration:
         self._detail = _Whitening(rows, DETAIL_COMPONENTS, 1.0)
         self._colour = _Whitening(rows[:, -COLOUR_SIZE:], COLOUR_COMPONENTS, 0.5)
         self._others = self.vectors(sample.features)
+        self._look_alikes = lru_cache(64)(self._typical_look_alike)
         among_others = (self._others @ self._others.T)[np.triu_indices(len(rows), 1)]
-        self._spread = max(float(among_others.std()), LEAST_SPREAD)
+        self._spread = float(np.clip(among_others.std(), *SPREAD_RANGE))
 
     def vectors(self, features: Floats) -> Floats:
         rows = self._standardised(features)
         colour = COLOUR_WEIGHT * self._colour(rows[:, -COLOUR_SIZE:])
         return _unit(np.hstack([self._detail(rows), colour]))
 
+    def _typical_look_alike(self, vector: bytes) -> float:
+        ranked = np.sort(self._others @ np.frombuffer(vector, np.float32))
+        first, last = (round(share * len(ranked)) for share in LOOK_ALIKE_RANKS)
+        return float(np.clip(ranked[first:last].mean(), 0.0, MOST_LOOK_ALIKE))
+
     def _standardised(self, features: Floats) -> Floats:
-        return (features - self._mean) / self._spreads
+        return np.asarray((features - self._mean) / self._spreads)
 
     def compare(self, target: Floats, other: Floats) -> Likeness:
-        pair = _unit(np.stack([target.mean(axis=0), other.mean(axis=0)]))
-        similarity = float(pair[0] @ pair[1])
-        ranked = np.sort(pair @ self._others.T, axis=1)
-        first, last = (round(share * len(self._others)) for share in LOOK_ALIKE_RANKS)
-        look_alikes = max(float(ranked[:, first:last].mean()), 0.0)
-        scale = (1 - LOOK_ALIKE_WEIGHT) * self._spread + LOOK_ALIKE_WEIGHT * look_alikes
+        first, second = _unit(np.stack([target.mean(axis=0), other.mean(axis=0)], dtype=np.float32))
+        similarity, scale = float(first @ second), self._spread
+        if similarity > scale:  # most pairs are below, and unlike on any scale
+            look_alikes = sum(self._look_alikes(each.tobytes()) for each in (first, second)) / 2
+            scale += LOOK_ALIKE_WEIGHT * (look_alikes - scale)
         standing = max(similarity / scale, 0.0)
         ratio = ((standing + 0.5) / (EVEN_STANDING + 0.5)) ** STEEPNESS
         return Likeness(similarity, ratio / (1 + ratio * TWIN_SHARE))

@@ -31,6 +31,8 @@ _WEIGHTS = (np.outer(_ROW, _ROW).reshape(-1, 1) / _ROW.sum() ** 2).astype(np.flo
 def colours(crop: Image) -> Floats:
     """Square roots of the shares, which keeps one large patch from outweighing the rest."""
     small = cv2.resize(crop, (SIDE_PX, SIDE_PX), interpolation=cv2.INTER_AREA)
-    lightness, red, yellow = cv2.cvtColor(small, cv2.COLOR_BGR2Lab).reshape(-1, 3).T
+    lab = np.asarray(cv2.cvtColor(small, cv2.COLOR_BGR2Lab), np.uint8)
+    lightness, red, yellow = lab.reshape(-1, 3).T
     tints = (_CHROMA[red][:, :, None] * _CHROMA[yellow][:, None, :]).reshape(len(red), -1)
-    return np.sqrt(np.einsum("pl,pt->lt", _WEIGHTS * _LIGHTNESS[lightness], tints).ravel())
+    shares: Floats = (_WEIGHTS * _LIGHTNESS[lightness]).T @ tints
+    return np.sqrt(shares.ravel())

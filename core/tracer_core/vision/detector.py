@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from tracer_core.model.picture import Floats, Image, overlaps
+from tracer_core.model.picture import Floats, Image, areas, intersections, overlaps
 
 INPUT_PIXELS = 640 * 360  # more finds smaller vehicles, and costs in proportion
 STRIDE = 32
@@ -14,6 +14,7 @@ MIN_SCORE = 0.5  # summed over the kinds, since a van splits its score between c
 MIN_SIDE_PX = 8
 SCENERY_SHARE = 0.5  # of the frame: a "boat" larger than this is the road itself
 SAME_VEHICLE_OVERLAP = 0.6
+NESTED_OVERLAP, NESTED_SHARE = 0.4, 0.95  # a smaller box than this may be a car before a bus
 
 
 def fit(frame: Image) -> Image:
@@ -43,6 +44,12 @@ def vehicles(proposals: Floats, width: int, height: int) -> tuple[Floats, Floats
     large = (boxes[:, 2:] - boxes[:, :2]).min(axis=1) >= MIN_SIDE_PX
     rows = np.flatnonzero((scores >= MIN_SCORE) & large)
     rows = rows[np.argsort(-scores[rows], kind="stable")]
-    repeats = np.triu(overlaps(boxes[rows], boxes[rows]) > SAME_VEHICLE_OVERLAP, 1).any(axis=0)
-    rows = rows[~repeats]
+    rows = rows[~np.triu(_same_vehicle(boxes[rows]), 1).any(axis=0)]
     return boxes[rows], scores[rows], kinds[rows].argmax(axis=1)
+
+
+def _same_vehicle(boxes: Floats) -> NDArray[np.bool_]:
+    """For each pair: whether they all but coincide, or one is a large part of the other."""
+    shared = overlaps(boxes, boxes)
+    inside = intersections(boxes, boxes) / np.minimum.outer(areas(boxes), areas(boxes))
+    return (shared > SAME_VEHICLE_OVERLAP) | ((shared > NESTED_OVERLAP) & (inside > NESTED_SHARE))

@@ -14,7 +14,8 @@ from tracer_core.vision.features import BANDS
 
 COCO_LABELS = {"car": 3, "truck": 8, "bus": 6, "motorcycle": 4}
 # COCO shows few vehicles from above, so DETR boxes them well and calls them one of these.
-MISTAKEN_FOR = {"boat": 9, "airplane": 5, "train": 7, "phone": 77, "suitcase": 33, "toaster": 80}
+# It also says "suitcase", which is left out: following a real one would be following a person.
+MISTAKEN_FOR = {"boat": 9, "airplane": 5, "train": 7, "phone": 77, "toaster": 80}
 COCO_LABEL_COUNT = 91
 
 

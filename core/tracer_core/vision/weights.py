@@ -39,7 +39,7 @@ EMBEDDER = Weights(
     "96f46a1c52932f27492dff66c72378eb99b443a7",
     "f425af34cc1cead2b5d6211f789a1f30b94835dc32f9c0fcc5a916e4fd2dde85",
 )
-RECIPE = 2  # raise it whenever the same frame would get other boxes or features
+RECIPE = 3  # raise it whenever the same frame would get other boxes or features
 IDENTITY = (
     f"{DETECTOR.name}@{DETECTOR.sha256[:12]} {EMBEDDER.name}@{EMBEDDER.sha256[:12]} recipe {RECIPE}"
 )
