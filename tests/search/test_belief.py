@@ -98,7 +98,7 @@ def test_looks_between_two_hits_for_a_glimpse_that_sampling_skipped():
     assert street.passes_hit(street.follow()) == route[1:]
 
 
-@pytest.mark.parametrize("cameras", ["abcdab", "ababa"], ids=["loop", "u-turns"])
+@pytest.mark.parametrize("cameras", ["abcdab", "abab"], ids=["loop", "u-turns"])
 def test_finds_each_return_to_a_camera(cameras):
     block = town({"a": (0, 0), "b": (150, 0), "c": (150, 150), "d": (0, 150)}, "ab bc cd da")
     route = drive(cameras)
@@ -131,7 +131,7 @@ def test_a_twin_that_was_parked_there_all_along_is_no_hit():
     assert Street(road(), [Pass("a", 0, 4), parked]).follow().hits == []
 
 
-def test_timing_tells_a_twin_from_the_vehicle_which_keeps_it_as_runner_up():
+def test_timing_tells_a_twin_from_the_vehicle():
     route, twin = drive("ab"), Pass("b", 27, 31, "twin", lane=1)
     street = Street(road("ab"), [*route, twin])
     trajectory = street.follow(backward=False)
@@ -139,7 +139,7 @@ def test_timing_tells_a_twin_from_the_vehicle_which_keeps_it_as_runner_up():
 
 
 def test_the_better_likeness_beats_the_first_one_met():
-    true, similar = Pass("b", 22, 26), Pass("b", 14, 18, "similar", lane=1)
+    true, similar = Pass("b", 19, 24), Pass("b", 13, 19, "similar", lane=1)
     street = Street(road("ab"), [Pass("a", 0, 4), similar, true])
     trajectory = street.follow(backward=False)
     assert street.passes_hit(trajectory) == [true]

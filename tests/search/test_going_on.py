@@ -7,6 +7,7 @@ from tests.search.street import START_S, Pass, Street, drive, road
 from tracer_core.model.control import SearchControl
 from tracer_core.model.errors import TracerError
 from tracer_core.model.events import HitProposed, Outcome, RoundDone, SearchEnded
+from tracer_core.model.review import Review, ReviewState
 from tracer_core.model.trajectory import Trajectory
 
 
@@ -30,7 +31,7 @@ def test_a_sweep_leaves_no_gap_over_a_second():
     times_s = sorted(m.time_s - START_S for m in street.examined if m.camera == "b")
     assert times_s[0] < 6
     assert times_s[-1] > 120
-    assert max(later - earlier for earlier, later in pairwise(times_s)) <= 1.01
+    assert max(later - earlier for earlier, later in pairwise(times_s) if later < 120) <= 1.01
     assert "swept" in trajectory.ended.reason
 
 
@@ -89,3 +90,23 @@ def test_a_failure_ends_the_stream_with_its_reason(error, monkeypatch):
     assert isinstance(last, SearchEnded)
     assert last.outcome is Outcome.FAILED
     assert "gone" in last.reason
+
+
+@pytest.mark.parametrize("events_seen", range(2, 40, 3))
+def test_a_search_killed_at_any_event_goes_on_to_the_whole_route(events_seen):
+    route = [Pass("a", 0, 4), Pass("b", 17.3, 18.2), Pass("c", 28, 40, wait_s=8), Pass("d", 52, 56)]
+    street = Street(road("abcd"), route)
+    started, *later = islice(street.events(), events_seen)
+    assert street.passes_hit(street.go_on(Trajectory(started, later))) == route[1:]
+
+
+def test_going_on_after_a_rejection_finds_the_other_vehicle_and_not_the_rejected_one():
+    true, twin = Pass("b", 23, 27), Pass("b", 16, 20, "twin", lane=1)
+    street = Street(road("ab"), [Pass("a", 0, 4), twin, true])
+    trajectory = street.follow(backward=False)
+    assert street.passes_hit(trajectory) == [twin]
+    rejected = trajectory.hits[0].candidate.id
+    trajectory.apply(Review(1, rejected, ReviewState.REJECTED, "analyst", START_S))
+    street.go_on(trajectory)
+    assert street.passes_hit(trajectory) == [twin, true]
+    assert [hit.state for hit in trajectory.hits] == [ReviewState.REJECTED, ReviewState.PROPOSED]

@@ -77,7 +77,7 @@ def _as_text(trajectory: Trajectory, site_map: SiteMap) -> str:
         )
     lines.append(f"  {ended.reason}")
     if ended.unexamined is not None:
-        lines.append(f"  Belief left in footage not examined: {ended.unexamined:.1%}.")
+        lines.append(f"  Belief left in the footage at hand: {ended.unexamined:.1%}.")
     lines += (
         f"  Ask for: {names[wanted.camera]}, {format_time(wanted.span.start_s, zone)} to "
         f"{format_time(wanted.span.end_s, zone)} ({wanted.probability:.0%})"

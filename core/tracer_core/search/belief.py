@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Generator, Iterable
+from dataclasses import replace
 
 from tracer_core.model.events import Event, FootageWanted, Query, RoundDone
 from tracer_core.model.recording import Span
@@ -13,7 +14,7 @@ from tracer_core.search.policy import Ending
 from tracer_core.search.pursuit import Pursuit, Search, TrailEnd
 
 COLD_SHARE = 0.85
-LEAST_WANTED = 0.03
+LEAST_WANTED, SUREST_WANTED = 0.03, 0.95  # it rests on hits that may be wrong
 MOST_WANTED = 10
 MOST_CLOSEST = 4
 
@@ -80,8 +81,12 @@ def _by_camera(parts: Iterable[FootageWanted]) -> tuple[FootageWanted, ...]:
         span, probability = requests[index].span, requests[index].probability
         if part.probability >= 0.1 * probability:
             span = Span(min(span.start_s, part.span.start_s), max(span.end_s, part.span.end_s))
-        requests[index] = FootageWanted(part.camera, span, min(probability + part.probability, 1.0))
-    likely = (request for request in requests if request.probability >= LEAST_WANTED)
+        requests[index] = FootageWanted(part.camera, span, probability + part.probability)
+    likely = (
+        replace(request, probability=min(request.probability, SUREST_WANTED))
+        for request in requests
+        if request.probability >= LEAST_WANTED
+    )
     return tuple(sorted(likely, key=lambda request: -request.probability)[:MOST_WANTED])
 
 

@@ -14,6 +14,7 @@ from tracer_core.model.world import Matcher, World
 
 PRIOR_FRAMES = 5  # how many frames of one camera count as much as the site's average
 LEAST_VEHICLES_PER_FRAME = 0.3  # an empty road makes no poor likeness a good one
+BUSIEST = 3.0  # times the site's moving traffic; a camera that shows more shows parked cars
 SAME_BOX_OVERLAP = 0.4
 EDGE_PX = 3
 
@@ -102,13 +103,13 @@ class Examiner:
         return self._described(sighting.moment, [sighting.box])[0]
 
     def discount(self, moment: Moment) -> None:
-        """Leave one of the frame's vehicles out of the traffic: it is parked, or was followed."""
+        """Leave one of the frame's vehicles out of the traffic: the frame was chosen for it."""
         self._vehicles[moment.camera] -= bool(self._boxes[moment])
 
     def vehicles_per_frame(self, camera: str) -> float:
         vehicles = self._vehicles[camera] + PRIOR_FRAMES * self.matcher.vehicles_per_frame
         rate = vehicles / (len(self.by_camera[camera]) + PRIOR_FRAMES)
-        return max(rate, LEAST_VEHICLES_PER_FRAME)
+        return max(min(rate, BUSIEST * self.matcher.vehicles_per_frame), LEAST_VEHICLES_PER_FRAME)
 
     def end_round(self, hop: int, reason: str, belief: Belief, backward: bool = False) -> RoundDone:
         """The frames examined since the last round, as a round."""

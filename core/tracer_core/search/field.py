@@ -44,6 +44,9 @@ class CameraField:
     def peak_time_s(self) -> float:
         return self._side * float(self._onward_s[self._covered.argmax()])
 
+    def reaches(self, time_s: float) -> bool:
+        return 0 <= self._step(time_s) < len(self._onward_s)
+
     def covered_at(self, times_s: Floats) -> Floats:
         """The belief that a probe at each time would test."""
         return np.interp(self._side * times_s, self._onward_s, self._covered, left=0.0, right=0.0)

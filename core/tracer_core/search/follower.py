@@ -7,11 +7,17 @@ from dataclasses import dataclass
 from tracer_core.model.events import Sighting
 from tracer_core.model.recording import Moment
 from tracer_core.search.examiner import Examiner, View
-from tracer_core.search.motion import UNFOLLOWED_GAP_S, continuation, is_seen_again, next_gap_s
+from tracer_core.search.motion import (
+    END_WITHIN_S,
+    UNFOLLOWED_GAP_S,
+    continuation,
+    is_seen_again,
+    next_gap_s,
+)
 from tracer_core.search.track import TARGET_ID, Track
 
 LONGEST_FOLLOW_S = 4 * 3600.0
-PARKED_VIEWS = 4
+SAME_VISIT_SIMILARITY = 0.5
 BEFORE, AFTER = -1, 1
 
 
@@ -35,7 +41,7 @@ class Follower:
         self.tracks: defaultdict[str, list[Track]] = defaultdict(list)
         self.target = self._open(TARGET_ID, examiner.clicked)
         self.kept = {self.target}  # on a trail, so never merged away
-        self.barred: set[Track] = set()  # rejected by the analyst
+        self._barred: list[Track] = []
         self.take_in([examiner.clicked.moment])
 
     def restore(self, id_: int, path: Sequence[Sighting]) -> Track:
@@ -46,6 +52,15 @@ class Follower:
             if all(view.moment != known.moment for known in track.views):
                 self._add(track, view)
         return track
+
+    def bar(self, track: Track) -> None:
+        """The analyst rejected it, so learn its whole visit: no part of that may be a hit."""
+        self._barred.append(track)
+        while steps := self.next_steps(track):
+            self.take_steps(steps)
+
+    def is_barred(self, track: Track) -> bool:
+        return any(track is barred or _is_part_of(track, barred) for barred in self._barred)
 
     def take_in(self, moments: Iterable[Moment]) -> None:
         """Give each detection that has none a track: one that is plainly its own, or a new one."""
@@ -63,8 +78,6 @@ class Follower:
             for view in new:
                 if own := next((track for track in near if is_seen_again(track.views, view)), None):
                     self._add(own, view)
-                    if own.is_still and len(own.views) > PARKED_VIEWS:
-                        self._examiner.discount(moment)
                 else:
                     self._last_id += 1
                     self._open(self._last_id, view)
@@ -109,8 +122,7 @@ class Follower:
         self._track_of[view] = track
 
     def _merge(self, track: Track, other: Track) -> bool:
-        shares_a_frame = {v.moment for v in track.views} & {v.moment for v in other.views}
-        if shares_a_frame or {track, other} <= self.kept:
+        if _share_a_frame(track, other) or {track, other} <= self.kept:
             return False
         if other in self.kept:
             track, other = other, track
@@ -143,3 +155,16 @@ class Follower:
             if moment is None or moment.time_s != end_s:
                 return moment
         return None
+
+
+def _share_a_frame(track: Track, other: Track) -> bool:
+    return not {view.moment for view in track.views}.isdisjoint(v.moment for v in other.views)
+
+
+def _is_part_of(track: Track, whole: Track) -> bool:
+    return (
+        track.camera == whole.camera
+        and whole.is_within(END_WITHIN_S, track.clearest.time_s)
+        and not _share_a_frame(track, whole)
+        and float((whole.vectors @ track.clearest.vector).max()) >= SAME_VISIT_SIMILARITY
+    )

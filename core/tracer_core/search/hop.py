@@ -15,8 +15,8 @@ from tracer_core.search.weigher import Weigher, Weighing
 SETTLED_SHARE = 0.03  # unexamined belief, against the best candidate's
 FOLLOW_SHARE = 0.05  # a candidate with less of the belief is not worth more frames
 GLIMPSE_GAIN = 3.0  # though one barely seen may yet gain this much
-DECISIVE_SHARE = 0.999  # nor is one with more
-CLEAR_SHARE = 0.99
+CLEAR_SHARE = 0.99  # one with more need not be followed to see when and how it came
+DECISIVE_SHARE = 0.999  # and one with more than this, not even for a second view
 POOLED_VIEWS = 3
 MOST_STEPS = 4
 LISTED_SHARE = 0.002
@@ -40,6 +40,10 @@ class Hop:
         self._examiner, self._follower = ledger.examiner, ledger.follower
         self._side = forecasts[0].origin.side
         self._planner = Planner(forecasts, self._examiner, sweep=not give_up)
+        if self._examiner.earlier:  # what an earlier run saw here has no track yet
+            for camera, field in self._planner.fields.items():
+                examined = self._examiner.by_camera[camera]
+                self._follower.take_in(m for m in examined if field.reaches(m.time_s))
         self._weigher = Weigher(forecasts, self._examiner, self._follower, network)
         self.not_seen = sum(f.trail.probability * f.not_seen for f in forecasts)
         self.weighings = self._weigher.weighings()
@@ -131,17 +135,15 @@ class Hop:
 
     def _sides(self, weighing: Weighing, total: float) -> tuple[int, ...]:
         """On which sides more frames of this vehicle could change the answer."""
-        track = weighing.track
-        if self._network.cameras[track.camera].heading_deg is not None:
-            # Its direction out says where to look next; its direction in, whether it is the one.
-            is_clear = weighing.weight >= CLEAR_SHARE * total
-            return (self._side,) if is_clear else (BEFORE, AFTER)
-        in_doubt = weighing.weight < DECISIVE_SHARE * total
-        if in_doubt and len(track.views) < POOLED_VIEWS:
+        track, share = weighing.track, weighing.weight / total
+        if share < CLEAR_SHARE or (share < DECISIVE_SHARE and len(track.views) < POOLED_VIEWS):
             return BEFORE, AFTER
-        may_be_parked = in_doubt and track.is_still
+        may_be_parked = track.is_still and share < DECISIVE_SHARE
         may_not_have_left = track.camera == weighing.after.last.camera
-        return (-self._side,) if may_be_parked or may_not_have_left else ()
+        tells_direction = self._network.cameras[track.camera].heading_deg is not None
+        return (-self._side,) * (may_be_parked or may_not_have_left) + (
+            self._side,
+        ) * tells_direction
 
     def _report(self, least_share: float) -> Iterator[Event]:
         least = least_share * self.total

@@ -76,16 +76,12 @@ class Ledger:
     def _restore(self, earlier: Trajectory) -> None:
         follower = self.follower
         follower.restore(follower.target.id, earlier.target_path)
-        hits = {hit.candidate.id: hit for hit in earlier.hits}
-        closest = [option.candidate for option in earlier.ended.closest] if earlier.ended else []
-        for id_ in [*hits, *closest]:
-            candidate = earlier.candidates[id_]
-            track = follower.restore(id_, candidate.path)
-            self._reported[track] = len(track.views), candidate.likelihood_ratio
-            if id_ in hits:
-                follower.kept.add(track)
-                if hits[id_].state is ReviewState.REJECTED:
-                    follower.barred.add(track)
-                else:
-                    self.route.append(track)
+        for hit in earlier.hits:
+            track = follower.restore(hit.candidate.id, hit.candidate.path)
+            self._reported[track] = len(track.views), hit.candidate.likelihood_ratio
+            follower.kept.add(track)
+            if hit.state is ReviewState.REJECTED:
+                follower.bar(track)
+            else:
+                self.route.append(track)
         self.route.sort(key=lambda track: track.seen.start_s)

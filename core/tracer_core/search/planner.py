@@ -14,7 +14,7 @@ MOST_PROBES = 8
 # hop and waste the rest.
 ROUND_SHARE = 0.06
 KEYFRAME_REACH_S = 1.5
-SWEEP_REACH_S = 0.5
+SWEEP_REACH_S = 0.45
 SWEPT_CAMERA_SHARE = 0.002
 LEAST_YIELD = 5e-5  # a frame that tests less of the prior is not worth reading, short of a sweep
 

@@ -25,6 +25,7 @@ GIVE_UP, GIVE_UP_BETWEEN, GIVE_UP_SECOND_LOOK = 0.003, 0.002, 0.1
 MOST_TRAILS = 3
 LIVE_SHARE = 0.1  # of the best trail's belief; each live trail costs frames at the next hop
 SECOND_LOOK_SHARE = 0.1  # of the weight against; a weaker last candidate is let go
+FOOTAGE_END_S = 0.9
 LONG_STAY_QUANTILE = 0.9
 # While the time that a vehicle leaves the view is in doubt by this much, look whether it is there.
 CHECK_DOUBT_S, CHECK_QUANTILES, LEAST_CHECK_GAP_S = 5.0, np.array([0.1, 0.5, 0.8]), 6.0
@@ -56,6 +57,8 @@ class Pursuit:
     def run(self) -> Search:
         trails = [Trail(tuple(self._ledger.route[:: self._side]))]
         yield from self._watch(trails[0], briefly=True)
+        if trails[0].last is not self._follower.target:  # an earlier run may have stopped here
+            trails[0] = yield from self._look_between(trails[0], len(trails[0].tracks) - 1)
         stopped: Trail | None = None  # the rival account: the trail had ended a hop before
         while True:
             self._check_stay(trails[0])
@@ -214,7 +217,7 @@ class Pursuit:
             self._want(hop)
         yield from self._show(final)
         last = final.last
-        just_after_s = last.met(-self._side).time_s + 2.0 * self._side
+        just_after_s = last.met(-self._side).time_s + FOOTAGE_END_S * self._side
         is_in_view = self._world.locate(last.camera, just_after_s) is None
         return TrailEnd(last, is_in_view, hop.unexamined / hop.total, closest, tuple(self._wanted))
 

@@ -12,6 +12,7 @@ from tracer_core.search.track import Track
 from tracer_core.search.trail import Trail
 
 MOST_GAIN = 6.0  # in likelihood ratio, from the views of earlier hits
+SOONEST_RETURN_S = 10.0  # sooner at the same camera, it never left: its track broke
 LEAST_RATIO = 0.01  # a vehicle that looks less alike than this is not worth a prior
 
 
@@ -59,6 +60,8 @@ class Weigher:
         return len(track.views) > 1 and self._follower.has_ended(track, -self._side)
 
     def _weigh(self, track: Track) -> Weighing | None:
+        if self._follower.is_barred(track):
+            return None
         side = self._side
         entering = track.entering(side, self._network.cameras[track.camera].heading_deg)
         others = self._examiner.vehicles_per_frame(track.camera)
@@ -67,7 +70,7 @@ class Weigher:
         parts = []
         for forecast in self._forecasts:
             trail = forecast.trail
-            if track in trail.tracks or track in self._follower.barred:
+            if any(_is_same_visit(track, known) for known in trail.tracks):
                 continue
             ratio = self._examiner.matcher.compare(trail.vectors, track.vectors).likelihood_ratio
             if len(trail.tracks) > 1:  # or one wrong hit would vouch for all that follow it
@@ -81,3 +84,10 @@ class Weigher:
                 parts.append(Weighing(track, weight, ratio, forecast))
         weight = sum(part.weight for part in parts)
         return replace(max(parts, key=lambda part: part.weight), weight=weight) if weight else None
+
+
+def _is_same_visit(track: Track, known: Track) -> bool:
+    ends_s = track.seen.start_s, track.seen.end_s
+    return track.camera == known.camera and any(
+        known.is_within(SOONEST_RETURN_S, s) for s in ends_s
+    )

@@ -24,6 +24,7 @@ from tracer_core.vision.calibration import Calibration
 from tracer_core.vision.weights import IDENTITY
 from tracer_core.vision.worker import VisionWorker
 from tracer_core.workflow.calibrate import site_calibration
+from tracer_core.workflow.detection_cache import DetectionCache
 from tracer_core.workflow.pixels import PixelWorld
 from tracer_core.workflow.recorder import Recorder
 from tracer_core.workflow.training import site_network
@@ -43,6 +44,7 @@ class Investigation:
         self.site_problem = site_problem
         self.case, self._site = case, site
         self._vision = VisionWorker()
+        self._detections = DetectionCache(self._vision)
         self._warming = threading.Lock()
         self._warming_progress = Progress("Starting the models")
         self._calibration: tuple[int, Calibration] | None = None
@@ -116,7 +118,7 @@ class Investigation:
 
     def vehicles_in(self, moment: Moment) -> Detections:
         with self.playback() as playback:
-            return self._vision.examine([playback.read(moment)])[0]
+            return self._detections.examine([moment], playback)[0]
 
     def follow(
         self,
@@ -182,7 +184,7 @@ class Investigation:
         assert self._calibration is not None
         policy, (_, matcher) = policy_named(query.policy), self._calibration
         with self.playback() as playback:
-            world = PixelWorld(playback, self._vision)
+            world = PixelWorld(playback, self._vision, self._detections)
             events = search(query, policy, world, matcher, self._network, control, earlier)
             yield from Recorder(self.case, self.site, playback).record(events, earlier)
 

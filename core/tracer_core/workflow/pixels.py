@@ -9,6 +9,7 @@ from tracer_core.model.picture import Box, Floats
 from tracer_core.model.recording import Moment, Span
 from tracer_core.model.vision import Vision
 from tracer_core.site.playback import Playback
+from tracer_core.workflow.detection_cache import DetectionCache
 
 # Decoding this many pixels takes as long as examining a frame on a CPU. A constant, and not a
 # timing, so that the same query probes the same frames on every machine.
@@ -19,8 +20,11 @@ KEYFRAME_LOOKBACK_S = 10.0
 class PixelWorld:
     """Implements `World`, for one thread."""
 
-    def __init__(self, playback: Playback, vision: Vision) -> None:
+    def __init__(
+        self, playback: Playback, vision: Vision, cache: DetectionCache | None = None
+    ) -> None:
         self._playback, self._vision = playback, vision
+        self._cache = cache or DetectionCache(vision)
 
     def spans(self, camera: str) -> Sequence[Span]:
         return self._playback.spans(camera)
@@ -43,9 +47,7 @@ class PixelWorld:
         return self._playback.locate(camera, time_s)
 
     def examine(self, moments: Sequence[Moment]) -> list[Detections]:
-        in_order = sorted(moments, key=lambda moment: (moment.recording, moment.pts))
-        frames = {moment: self._playback.read(moment) for moment in in_order}
-        return self._vision.examine([frames[moment] for moment in moments])
+        return self._cache.examine(moments, self._playback)
 
     def describe(self, moment: Moment, boxes: Sequence[Box]) -> Floats:
         frame = self._playback.read(moment)

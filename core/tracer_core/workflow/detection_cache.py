@@ -1,0 +1,43 @@
+"""What the models found in recent frames, so that one search spares the next its work."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Sequence
+
+from tracer_core.model.detections import Detections
+from tracer_core.model.recording import Moment
+from tracer_core.model.vision import Vision
+from tracer_core.site.playback import Playback
+
+MOST_ROWS = 10_000  # a row for each frame and each vehicle: at most about 180 MB
+
+
+class DetectionCache:
+    """For one site and one set of models, from any thread. It changes seconds, never results."""
+
+    def __init__(self, vision: Vision) -> None:
+        self._vision = vision
+        self._lock = threading.Lock()
+        self._found: OrderedDict[Moment, Detections] = OrderedDict()
+        self._rows = 0
+
+    def examine(self, moments: Sequence[Moment], playback: Playback) -> list[Detections]:
+        with self._lock:
+            found = {moment: self._found[moment] for moment in moments if moment in self._found}
+        # In file order, so that decoding runs on instead of seeking back.
+        new = sorted(set(moments) - set(found), key=lambda moment: (moment.recording, moment.pts))
+        if new:
+            frames = [playback.read(moment) for moment in new]
+            found.update(zip(new, self._vision.examine(frames), strict=True))
+        with self._lock:
+            for moment, detections in found.items():
+                self._keep(moment, detections)
+        return [found[moment] for moment in moments]
+
+    def _keep(self, moment: Moment, detections: Detections) -> None:
+        if moment not in self._found:
+            self._found[moment] = detections
+            self._rows += 1 + len(detections)
+        self._found.move_to_end(moment)
+        while self._rows > MOST_ROWS:
+            self._rows -= 1 + len(self._found.popitem(last=False)[1])
