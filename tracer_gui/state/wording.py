@@ -29,7 +29,7 @@ STATES = {
 
 # By the least likelihood ratio: how many times more often the same vehicle looks so alike.
 # Ratios of 1 to 5 come up for vehicles that are plainly another colour.
-_LIKENESS = ((100, "very alike"), (20, "alike"), (5, "somewhat alike"))
+_LIKENESS = ((60, "very alike"), (15, "alike"), (4, "somewhat alike"))
 _PHASES = {
     Phase.STARTING: "Getting ready",
     Phase.RUNNING: "Searching",

@@ -17,8 +17,15 @@ def clearest(visit: TrueVisit) -> TrueFrame:
     return max(visit.frames, key=lambda frame: (round(frame.visible, 1), Box(*frame.box).area))
 
 
+def most_inviting(visit: TrueVisit) -> TrueFrame:
+    """Unhidden, and as far from entering as from leaving."""
+    most = max(frame.visible for frame in visit.frames)
+    unhidden = [frame for frame in visit.frames if frame.visible >= most - 0.02]
+    return unhidden[len(unhidden) // 2]
+
+
 def suggested_visit(truth: Truth) -> TrueVisit:
-    """The first visit of the vehicle that is easiest to tell by eye, of those with long routes."""
+    """The first visit of a vehicle with a long route, whose colour is easy to tell by eye."""
     colours = [vehicle.colour for vehicle in truth.vehicles]
     vehicle = min(
         truth.vehicles,

@@ -11,7 +11,7 @@ from tracer_core.model.folders import data_folder
 from tracer_core.model.picture import Box
 from tracer_core.model.progress import OnProgress, Progress, ignore_progress
 from tracer_core.simulate.demo import generate_demo
-from tracer_core.simulate.showing import clearest, suggested_visit
+from tracer_core.simulate.showing import most_inviting, suggested_visit
 from tracer_core.simulate.truth import load_truth
 from tracer_core.site.create import SiteSources, create_site
 from tracer_core.site.store import Site
@@ -75,5 +75,5 @@ def _build(town: Path, on_progress: OnProgress) -> FirstClick:
         vision.close()
     on_progress(Progress("Opening the demo"))
     visit = suggested_visit(load_truth(town / "truth.json"))
-    frame = clearest(visit)
+    frame = most_inviting(visit)
     return FirstClick(visit.camera, frame.time_s, Box(*frame.box))
