@@ -12,6 +12,7 @@ from tracer_core.search.ledger import Ledger
 from tracer_core.search.planner import Planner
 from tracer_core.search.weigher import Weigher, Weighing
 
+HIT_ODDS = 2.0  # a wrong hit does more harm than a candidate listed as falling short
 SETTLED_SHARE = 0.03  # unexamined belief, against the best candidate's
 FOLLOW_SHARE = 0.05  # a candidate with less of the belief is not worth more frames
 GLIMPSE_GAIN = 3.0  # though one barely seen may yet gain this much
@@ -58,8 +59,8 @@ class Hop:
 
     @property
     def against(self) -> float:
-        """The weight of there being no sighting among the candidates."""
-        return self.unexamined + self.not_seen
+        """What a candidate must outweigh: there being no sighting among those weighed."""
+        return HIT_ODDS * (self.unexamined + self.not_seen)
 
     @property
     def is_found(self) -> bool:
