@@ -66,7 +66,7 @@ class Duration:
 
     def __add__(self, other: "Duration") -> "Duration":
         pairs = np.outer(self._shares, other._shares).ravel()
-        return Duration(np.bincount(_BIN_OF_SUM, pairs, BINS))
+        return Duration(np.asarray(np.bincount(_BIN_OF_SUM, pairs, BINS), float))
 
     @cached_property
     def remaining(self) -> "Duration":

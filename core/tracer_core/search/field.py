@@ -20,6 +20,8 @@ class CameraField:
     Steps run in the search's direction; times going in and out are wall times.
     """
 
+    _outline: tuple[Span, Floats] | None  # the curve, kept until the next change
+
     def __init__(self, camera: str, forecasts: Sequence[Forecast]) -> None:
         forecasts = [forecast for forecast in forecasts if camera in forecast.legs]
         legs = [(forecast, leg) for forecast in forecasts for leg in forecast.legs[camera]]
@@ -49,7 +51,7 @@ class CameraField:
 
     def covered_at(self, times_s: Floats) -> Floats:
         """The belief that a probe at each time would test."""
-        return np.interp(self._side * times_s, self._onward_s, self._covered, left=0.0, right=0.0)
+        return np.asarray(np.interp(self._side * times_s, self._onward_s, self._covered, 0.0, 0.0))
 
     def discount(self, times_s: Sequence[float]) -> None:
         """Take in probes: the vehicle is there only if it is a detection, or was missed."""
@@ -89,4 +91,4 @@ class CameraField:
             covered[stay:] -= row[:-stay]
         self._covered = np.maximum(covered, 0.0) * self._open
         self.peak = float(self._covered.max())
-        self._outline: tuple[Span, Floats] | None = None
+        self._outline = None

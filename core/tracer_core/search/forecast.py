@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import reduce
+from operator import add
 
 import numpy as np
 
@@ -50,7 +52,7 @@ class Forecast:
     def arrived_by(self, camera: str, times_s: Floats) -> Floats:
         """The probability of having come into the camera's view by each wall time."""
         elapsed_s = self.origin.side * times_s - self.origin.onward_s
-        return np.sum([leg.shown_by(elapsed_s) for leg in self.legs[camera]], axis=0)
+        return reduce(add, (leg.shown_by(elapsed_s) for leg in self.legs[camera]))
 
     def in_view(
         self, camera: str, time_s: float, entering: Bearing | None, has_just_come: bool

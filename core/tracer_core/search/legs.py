@@ -50,7 +50,7 @@ class Origin:
     def footage_s(self, world: World, camera: str) -> Floats:
         """When the camera's footage starts and ends, in turn, as time elapsed from here."""
         bounds_s = np.array([s for span in world.spans(camera) for s in (span.start_s, span.end_s)])
-        return (self.side * bounds_s - self.onward_s)[:: self.side]
+        return np.asarray(self.side * bounds_s - self.onward_s)[:: self.side]
 
 
 @dataclass(frozen=True, eq=False)

@@ -39,4 +39,5 @@ def remaining_in_view(
 
 def _missed_within(lengths_s: Floats, offsets_s: Floats) -> Floats:
     """The probability that every frame within each length of time missed the vehicle."""
-    return MISS_RATE ** np.searchsorted(np.sort(offsets_s[offsets_s > 0]), lengths_s).astype(float)
+    frames = np.searchsorted(np.sort(offsets_s[offsets_s > 0]), lengths_s)
+    return np.asarray(MISS_RATE**frames)

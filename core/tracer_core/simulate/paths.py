@@ -14,7 +14,7 @@ class ShortestPaths:
     def __init__(self, graph: "nx.DiGraph[str]") -> None:
         self._edges = list(graph)
         self._numbers = {edge: number for number, edge in enumerate(self._edges)}
-        self._weights = nx.to_scipy_sparse_array(graph, dtype=float)
+        self._weights = nx.to_scipy_sparse_array(graph, dtype=np.dtype(float))
         self._predecessors = lru_cache(_ORIGINS_KEPT)(self._search)
 
     def between(self, first: str, last: str) -> tuple[str, ...]:

@@ -28,4 +28,5 @@ class Placement:
     def metres(self, points: Floats) -> Floats:
         """Rows of (latitude, longitude) as rows of (east, north)."""
         latitudes, longitudes = points.T.tolist()
-        return np.column_stack(Proj(self.projection)(longitudes, latitudes)) - self.origin_m
+        projected: Floats = np.column_stack(Proj(self.projection)(longitudes, latitudes))
+        return projected - self.origin_m

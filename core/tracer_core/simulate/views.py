@@ -100,7 +100,8 @@ class Passages:
         near = self._middles.query_ball_point(view.centre, view.reach_m + self._longest_m / 2)
         steps = np.sort(self._steps[near])
         enters, leaves = view.crossing(self._points[steps], self._points[steps + 1])
-        steps, enters, leaves = (each[enters < leaves] for each in (steps, enters, leaves))
+        crosses = enters < leaves
+        steps, enters, leaves = steps[crosses], enters[crosses], leaves[crosses]
         start_s, lasts_s = self._times_s[steps], self._times_s[steps + 1] - self._times_s[steps]
         owners, enter_s, leave_s = (
             self._owners[steps],

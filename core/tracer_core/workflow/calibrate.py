@@ -66,7 +66,7 @@ def _sample(
 
 def _moving(found: Detections, boxes_seen: Floats) -> list[int]:
     """The rows, largest first, of vehicles that did not stand on that spot in another frame."""
-    parked = (overlaps(found.boxes, boxes_seen) > PARKED_OVERLAP).any(axis=1)
+    parked = overlaps(found.boxes, boxes_seen).max(axis=1, initial=0.0) > PARKED_OVERLAP
     return [int(row) for row in np.argsort(-areas(found.boxes)) if not parked[row]]
 
 
