@@ -5,7 +5,7 @@ import pytest
 
 from tests.search.street import START_S, Pass, Street, drive, road, town
 from tracer_core.model.events import HitWithdrawn, Outcome, Scope
-from tracer_core.model.network import Visit
+from tracer_core.model.network import Camera, Visit
 from tracer_core.model.trajectory import Trajectory
 
 CROSSING = {"x": (0, 0), "n": (0, 150), "e": (150, 0), "s": (0, -150), "w": (-150, 0)}
@@ -186,3 +186,11 @@ def test_history_spares_frames():
         return next(r.frames_examined for r in rounds if r.hop == 2)
 
     assert frames_to_hit(replace(street, history=history)) < frames_to_hit(street) / 3
+
+
+def test_a_fair_likeness_suffices_where_it_shows_just_as_it_leaves_an_unplaced_camera():
+    unplaced = road("ab")
+    unplaced = replace(unplaced, cameras=tuple(Camera(c.id, c.name) for c in unplaced.cameras))
+    route = [Pass("a", 0, 3), Pass("b", 2.8, 4, ratio=3)]
+    street = Street(unplaced, route)
+    assert street.passes_hit(street.follow(backward=False)) == route[1:]

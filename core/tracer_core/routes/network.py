@@ -61,6 +61,11 @@ class RouteNetwork:
         }
         return _scaled(weights, 1 / (sum(weights.values()) + 1 - sum(shares.values())))
 
+    def may_adjoin(self, camera: str) -> bool:
+        """Whether the next view may start where this one ends, with no history to say when."""
+        ways = (self.geometry.way(camera, other) for other in self.links.successors(camera))
+        return camera not in self._travelled and any(way.leaving is None for way in ways)
+
     def traffic_ratio(self, camera: str, entering: Bearing | None) -> float:
         """`direction_ratio` for the camera's traffic at large, most of which comes by its links."""
         if entering is None:

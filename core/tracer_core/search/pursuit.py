@@ -61,6 +61,8 @@ class Pursuit:
             trails[0] = yield from self._look_between(trails[0], len(trails[0].tracks) - 1)
         stopped: Trail | None = None  # the rival account: the trail had ended a hop before
         while True:
+            if self._network.may_adjoin(trails[0].last.camera):
+                yield from self._watch(trails[0])
             self._check_stay(trails[0])
             hop = self._hop(trails)
             yield from hop.run()
