@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QFileDialog, QMainWindow, QStackedWidget, QWidget
 
@@ -35,6 +36,7 @@ class MainWindow(QMainWindow):
         self._task: Task | None = None
         self._opened: list[OpenCase] = []  # read by a thread, and not yet on screen
         self._closing = Background()
+        self._tip_on_opening = ""
 
         new = command(self, "New case…", "Ctrl+N", self.ask_for_new_case)
         open_ = command(self, "Open a case…", "Ctrl+O", self.ask_for_case)
@@ -126,6 +128,7 @@ class MainWindow(QMainWindow):
     def _show_case(self) -> None:
         opened = self._opened.pop()
         session = Session(opened)
+        session.site_changed.listen(self._reopen)
         menu = [*self._openers, self._close_case, self._quit]
         self.case = CaseScreen(session, menu, self._keys)
         self._screens.addWidget(self.case)
@@ -135,11 +138,21 @@ class MainWindow(QMainWindow):
         name = opened.investigation.path.stem.replace("[*]", "[*][*]")
         self.setWindowTitle(f"{name} – Tracer")
         session.begin(opened.first_frame, opened.first_box)
+        tip, self._tip_on_opening = self._tip_on_opening, ""
+        if tip:
+            session.tip.notify(tip)
         if self.new_case_form:
             self.new_case_form.deleteLater()
             self.new_case_form = None
         if opened.skipped:
             self._report_skipped(opened)
+
+    def _reopen(self, tip: str) -> None:
+        if self.case:
+            self._tip_on_opening = tip
+            QTimer.singleShot(
+                0, self, partial(self.open_case, self.case.session.investigation.path)
+            )
 
     def _report_skipped(self, opened: OpenCase) -> None:
         lines = [f"{Path(each.path).name}: {each.reason}" for each in opened.skipped]

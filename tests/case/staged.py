@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 from tracer_core.case.store import Case
+from tracer_core.model.clock import Clock
 from tracer_core.model.events import (
     Candidate,
     CandidateWeighed,
@@ -15,7 +16,7 @@ from tracer_core.model.events import (
 )
 from tracer_core.model.network import Camera, Link, SiteMap
 from tracer_core.model.picture import Box
-from tracer_core.model.recording import Clock, Moment, Recording
+from tracer_core.model.recording import Moment, Recording
 from tracer_core.site.store import Site, write_site
 
 NINE_S = 1_777_885_200.0  # 2026-05-04 09:00 UTC

@@ -18,6 +18,7 @@ from tests.case.staged import (
     weighed,
 )
 from tracer_core.case.store import Case
+from tracer_core.model.clock import Clock
 from tracer_core.model.errors import TracerError
 from tracer_core.model.events import (
     Belief,
@@ -35,7 +36,7 @@ from tracer_core.model.events import (
     TargetFollowed,
 )
 from tracer_core.model.network import Camera
-from tracer_core.model.recording import Clock, Span
+from tracer_core.model.recording import Span
 from tracer_core.model.review import Review, ReviewState, RouteDecision
 
 PROPOSED, CONFIRMED, REJECTED = ReviewState.PROPOSED, ReviewState.CONFIRMED, ReviewState.REJECTED

@@ -1,4 +1,4 @@
-"""docs/commands.md keeps up with the program."""
+"""docs/commands keeps up with the program."""
 
 import re
 from pathlib import Path
@@ -8,7 +8,7 @@ from typer.main import get_command
 
 from tracer_core.cli.app import app
 
-PAGE = Path(__file__).parents[2] / "docs" / "commands.md"
+DOCS = Path(__file__).parents[2] / "docs"
 
 
 def commands(command, words):
@@ -25,7 +25,8 @@ COMMANDS = commands(get_command(app), "tracer")
 
 
 def sections():
-    parts = re.split(r"^#+ (.*)$", PAGE.read_text(encoding="utf-8"), flags=re.MULTILINE)
+    pages = "".join(page.read_text(encoding="utf-8") for page in DOCS.glob("commands/*.md"))
+    parts = re.split(r"^#+ (.*)$", pages, flags=re.MULTILINE)
     titled = zip(parts[1::2], parts[2::2], strict=True)
     return {title.strip("`"): text for title, text in titled if title.startswith("`tracer ")}
 
@@ -40,6 +41,7 @@ def test_a_section_names_every_option_of_its_command(name):
     assert options <= set(re.findall(r"--[a-z-]+", sections()[name]))
 
 
-def test_links_lead_to_pages_that_exist():
-    pages = re.findall(r"\]\(([\w./-]+\.md)", PAGE.read_text(encoding="utf-8"))
-    assert [page for page in pages if not (PAGE.parent / page).is_file()] == []
+@pytest.mark.parametrize("page", sorted(DOCS.rglob("*.md")), ids=lambda page: page.name)
+def test_links_lead_to_pages_that_exist(page):
+    targets = re.findall(r"\]\(([\w./-]+\.(?:md|png))", page.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (page.parent / target).is_file()] == []

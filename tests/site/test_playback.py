@@ -6,8 +6,9 @@ from fractions import Fraction
 import pytest
 
 from tests.videos import number_in, write_video
+from tracer_core.model.clock import Clock
 from tracer_core.model.errors import TracerError
-from tracer_core.model.recording import Clock, Span
+from tracer_core.model.recording import Span
 from tracer_core.model.times import format_time, parse_time
 from tracer_core.site.create import SiteSources, create_site
 from tracer_core.site.playback import Playback

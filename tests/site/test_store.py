@@ -4,9 +4,9 @@ from contextlib import closing
 
 import pytest
 
+from tracer_core.model.clock import Clock
 from tracer_core.model.errors import TracerError
 from tracer_core.model.network import Camera, SiteMap
-from tracer_core.model.recording import Clock
 from tracer_core.site.store import Site, write_site
 
 AWKWARD = "x'); DROP TABLE cameras; --"
@@ -36,7 +36,7 @@ def test_each_site_keeps_an_id_of_its_own(folder, tmp_path):
 
 
 def test_the_newest_version_of_a_clock_counts(folder):
-    change(folder, "INSERT INTO clocks VALUES ('007', 2, 420)")
+    change(folder, "INSERT INTO clocks VALUES ('007', 2, 420, 0, 0, '', 'typed', NULL, '')")
     assert Site.open(folder).clocks == {AWKWARD: Clock(AWKWARD), "007": Clock("007", 2, 420)}
 
 

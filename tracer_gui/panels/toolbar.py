@@ -8,6 +8,7 @@ from tracer_gui.look import theme
 from tracer_gui.look.parts import ProgressLine, button, command, menu_button
 from tracer_gui.look.plain_text import ShortenedLabel
 from tracer_gui.panels.choices_menu import ChoicesMenu
+from tracer_gui.panels.menus import export_menu, find_menu, site_menu
 from tracer_gui.panels.routes_menu import RoutesMenu
 from tracer_gui.session.session import Session
 from tracer_gui.state.searches import Phase
@@ -38,7 +39,10 @@ class Toolbar(QWidget):
         case.menu().addActions(case_commands)
         self.routes = RoutesMenu(self._session)
         self._row.addWidget(case)
+        self._row.addWidget(site_menu(self._session))
         self._row.addWidget(self.routes)
+        self._row.addWidget(find_menu(self._session))
+        self._row.addWidget(export_menu(self._session))
 
     def _add_search_commands(self) -> None:
         session, run = self._session, self._session.run

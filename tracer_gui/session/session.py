@@ -23,6 +23,7 @@ class Session:
     """Panels read its parts and call their methods.
 
     A `notice` stays until it is dismissed or an empty one clears it. A `tip` goes by itself.
+    `site_changed` has the window open the case afresh, and show that text as a tip.
     """
 
     def __init__(self, case: OpenCase) -> None:
@@ -31,6 +32,7 @@ class Session:
         self.words = SiteWords(investigation.map)
         self.notice: Notifier[str] = Notifier()
         self.tip: Notifier[str] = Notifier()
+        self.site_changed: Notifier[str] = Notifier()
         cameras = [camera.id for camera in investigation.map.cameras]
         self.player = Player(cameras, investigation.spans, case.extent)
         self.searches = Searches(case.trajectories)

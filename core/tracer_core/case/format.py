@@ -11,10 +11,13 @@ _FIRST_TABLES = """
     CREATE TABLE site (id TEXT NOT NULL, folder TEXT NOT NULL, from_case TEXT NOT NULL,
         map TEXT NOT NULL);
     CREATE TABLE clocks (camera TEXT NOT NULL, version INTEGER NOT NULL, offset_s REAL NOT NULL,
+        drift_s_per_day REAL NOT NULL, anchor_s REAL NOT NULL, timezone TEXT NOT NULL,
+        method TEXT NOT NULL, uncertainty_s REAL, note TEXT NOT NULL,
         PRIMARY KEY (camera, version));
     CREATE TABLE recordings (id INTEGER PRIMARY KEY, camera TEXT NOT NULL, path TEXT NOT NULL,
         recorder_start_s REAL NOT NULL, duration_s REAL NOT NULL,
-        width INTEGER NOT NULL, height INTEGER NOT NULL);
+        width INTEGER NOT NULL, height INTEGER NOT NULL, gaps TEXT NOT NULL, pane TEXT NOT NULL,
+        start_source TEXT NOT NULL, exhibit TEXT NOT NULL, supplier TEXT NOT NULL);
     CREATE TABLE queries (id INTEGER PRIMARY KEY, started TEXT NOT NULL, uuid TEXT NOT NULL);
     CREATE TABLE query_clocks (query INTEGER NOT NULL REFERENCES queries, camera TEXT NOT NULL,
         version INTEGER NOT NULL, PRIMARY KEY (query, camera));

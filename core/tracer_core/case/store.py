@@ -13,12 +13,14 @@ import msgspec
 from sqlite_utils import Database
 
 from tracer_core.case.format import CASE_FILE
+from tracer_core.model.clock import Clock
 from tracer_core.model.errors import TracerError
 from tracer_core.model.events import Event, SearchStarted
 from tracer_core.model.network import SiteMap
-from tracer_core.model.recording import Clock, Recording
-from tracer_core.model.review import Decision, Review
+from tracer_core.model.recording import Recording
+from tracer_core.model.review import Decision
 from tracer_core.model.trajectory import Trajectory
+from tracer_core.site.rows import read_rows, write_rows
 from tracer_core.site.store import Site
 
 _KINDS = {kind.__name__: kind for kind in get_args(Event | Decision)}
@@ -105,11 +107,8 @@ class Case:
     def sources(self) -> list[tuple[Recording, Clock]]:
         """The recordings that the searches cite, each with the newest clock used for it."""
         with self._reading() as db:
-            clocks = {
-                c["camera"]: Clock(**c) for c in db.table("clocks").rows_where(order_by="version")
-            }
-            recordings = (Recording(**row) for row in db.table("recordings").rows)
-            return [(recording, clocks[recording.camera]) for recording in recordings]
+            clocks = {c.camera: c for c in sorted(read_rows(db, Clock), key=lambda c: c.version)}
+            return [(each, clocks[each.camera]) for each in read_rows(db, Recording)]
 
     def _query_uuid(self, db: Database, query: int) -> str:
         # Looked up here and not in SQL, which cannot take every number that a user may type.
@@ -129,8 +128,7 @@ class Case:
 
 def _fold(db: Database, query: int) -> Trajectory:
     started, *later = _select(db, "events", query)
-    reviews = [each for each in _select(db, "decisions", query) if isinstance(each, Review)]
-    trajectory = Trajectory(started, later + reviews)
+    trajectory = Trajectory(started, later + _select(db, "decisions", query))
     _ = trajectory.hits  # so that a hit whose candidate is missing shows as damage, here
     return trajectory
 
@@ -146,8 +144,8 @@ def _insert(
     row = [query, type(event).__name__, _json(event)]
     db.execute("INSERT INTO events VALUES (NULL, ?, ?, ?)", row)
     for recording, clock in sources:
-        db.table("recordings").insert(vars(recording), ignore=True)
-        db.table("clocks").insert(vars(clock), ignore=True)
+        write_rows(db, Recording, [recording])
+        write_rows(db, Clock, [clock])
         used = [query, clock.camera, clock.version]
         db.execute("INSERT OR IGNORE INTO query_clocks VALUES (?, ?, ?)", used)
 

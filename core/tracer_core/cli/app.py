@@ -2,7 +2,25 @@
 
 import typer
 
-from tracer_core.cli import bench, history, models, review, search, simulate, site, train
+from tracer_core.cli import (
+    appearance,
+    bench,
+    clocks,
+    find,
+    footage,
+    history,
+    index,
+    models,
+    network,
+    plates,
+    report,
+    review,
+    search,
+    simulate,
+    site,
+    train,
+    verify,
+)
 
 app = typer.Typer(
     help="Follow a vehicle across cameras.",
@@ -13,12 +31,17 @@ app = typer.Typer(
 )
 app.add_typer(site.app, name="site", help="Create or inspect a site.", no_args_is_help=True)
 app.command()(site.frame)
+for area in (footage, network, clocks):
+    app.add_typer(area.app)
 app.command()(search.search)
 app.command()(search.keep_looking)
-app.command()(review.review)
+for area in (review, report, verify, index, find, appearance, plates):
+    app.add_typer(area.app)
 app.add_typer(history.app, name="history", help="Manage traffic history.", no_args_is_help=True)
 app.command()(train.train)
 app.command()(simulate.simulate)
 app.command()(simulate.traces)
-app.add_typer(models.app, name="models", help="Manage the model files.", no_args_is_help=True)
+app.add_typer(models.app, name="models", help="Manage the models.", no_args_is_help=True)
+for area in (appearance, plates, index, find, network):
+    bench.app.add_typer(area.benchmarks)
 app.add_typer(bench.app, name="bench", help="Measure accuracy and speed.", no_args_is_help=True)

@@ -15,7 +15,10 @@ from tracer_core.workflow.review import review_hit
 CaseFile = Annotated[Path, typer.Argument(metavar="CASE", help="The case file.")]
 QueryName = Annotated[str, typer.Argument(metavar="QUERY", help="A search's number or name.")]
 
+app = typer.Typer()
 
+
+@app.command()
 def review(
     case: CaseFile,
     query: QueryName,

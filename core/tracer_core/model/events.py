@@ -6,7 +6,9 @@ These classes are also the stored form of a case: renaming a field needs a migra
 from dataclasses import dataclass
 from enum import StrEnum
 
+from tracer_core.model.detections import Light
 from tracer_core.model.picture import Box
+from tracer_core.model.plates import Plate
 from tracer_core.model.recording import Moment, Span
 
 
@@ -26,6 +28,8 @@ class Scope:
     Each step of `patience` looks four times as long past the trail's ends, for a vehicle that
     stopped out of view. `sweep` examines what is left there at a frame a second or closer.
     `horizon_s` fixes how long a move between two cameras may take; None leaves it to the policy.
+    With `ask`, the search waits for the analyst at each doubtful hop. `doubt_clocks` lets any
+    clock that is unchecked be minutes or whole hours off.
     """
 
     forward: bool = True
@@ -33,6 +37,8 @@ class Scope:
     patience: int = 0
     sweep: bool = False
     horizon_s: float | None = None
+    ask: bool = False
+    doubt_clocks: bool = False
 
 
 @dataclass(frozen=True)
@@ -85,7 +91,8 @@ class Candidate:
     """A vehicle the search weighed: its clearest frame, and every frame it was followed through.
 
     `similarity` runs from -1 to 1. `likelihood_ratio` is how many times more often the same
-    vehicle looks this alike than another of the site's vehicles does.
+    vehicle looks this alike than another of the site's vehicles does. `plate` is None
+    where none was found, or none looked for.
     """
 
     id: int
@@ -93,6 +100,8 @@ class Candidate:
     path: tuple[Sighting, ...]  # in time order, without crops
     similarity: float
     likelihood_ratio: float
+    plate: Plate | None = None
+    light: Light = Light.GOOD
 
     @property
     def seen(self) -> Span:
@@ -125,6 +134,7 @@ class TargetFollowed:
     """The query's own vehicle through its own camera. A later event replaces this one."""
 
     path: tuple[Sighting, ...]
+    plate: Plate | None = None
 
 
 @dataclass(frozen=True)
@@ -151,10 +161,28 @@ class CandidateWeighed:
 
 
 @dataclass(frozen=True)
+class UsualTravel:
+    """Of trips from leaving `source`'s view to entering `target`'s, 8 in 10 take this long.
+
+    `from_history` is False where the times are estimated from distance.
+    """
+
+    source: str
+    target: str
+    least_s: float
+    most_s: float
+    from_history: bool
+
+
+@dataclass(frozen=True)
 class HitProposed:
+    """`via` are the hits that led from the query to this one, and `usual` the last move's time."""
+
     choice: Option
     runners_up: tuple[Option, ...]
     frame_jpeg: bytes = b""
+    via: tuple[int, ...] = ()
+    usual: UsualTravel | None = None
 
 
 @dataclass(frozen=True)
@@ -166,6 +194,7 @@ class HitWithdrawn:
 
 class Outcome(StrEnum):
     DONE = "done"
+    WAITING = "waiting"  # for the analyst to review a doubtful hit
     CANCELLED = "cancelled"
     FAILED = "failed"
 

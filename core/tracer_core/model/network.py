@@ -2,16 +2,24 @@
 
 from dataclasses import dataclass
 
+from tracer_core.model.picture import Box
+
 
 @dataclass(frozen=True)
 class Camera:
-    """`heading_deg` is where it looks, clockwise from north."""
+    """`heading_deg` is where it looks, clockwise from north.
+
+    Cameras of one `recorder` share a clock. `masks` are the parts of the view to ignore, in shares
+    of the frame's width and height.
+    """
 
     id: str
     name: str
     latitude: float | None = None
     longitude: float | None = None
     heading_deg: float | None = None
+    recorder: str = ""
+    masks: tuple[Box, ...] = ()
 
 
 @dataclass(frozen=True)

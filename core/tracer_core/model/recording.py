@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+from tracer_core.model.clock import Clock
+from tracer_core.model.picture import Box
+
 
 @dataclass(frozen=True)
 class Span:
@@ -12,17 +15,13 @@ class Span:
 
 
 @dataclass(frozen=True)
-class Clock:
-    """Wall time is the recorder's time plus `offset_s`. A correction is a new version."""
-
-    camera: str
-    version: int = 1
-    offset_s: float = 0.0
-
-
-@dataclass(frozen=True)
 class Recording:
-    """One video file. `recorder_start_s` is its first frame's time on the recorder's clock."""
+    """One video file. `recorder_start_s` is its first frame's time on the recorder's clock.
+
+    `gaps` are seconds from that frame in which the file holds no picture. `pane` is the part of
+    a split screen that is this camera's; `width`, `height` and boxes are then the pane's.
+    `start_source` says where the start time came from.
+    """
 
     id: int
     camera: str
@@ -31,10 +30,15 @@ class Recording:
     duration_s: float
     width: int
     height: int
+    gaps: tuple[Span, ...] = ()
+    pane: Box | None = None
+    start_source: str = ""
+    exhibit: str = ""
+    supplier: str = ""
 
     def span(self, clock: Clock) -> Span:
-        start_s = self.recorder_start_s + clock.offset_s
-        return Span(start_s, start_s + self.duration_s)
+        start_s = self.recorder_start_s
+        return Span(clock.wall_s(start_s), clock.wall_s(start_s + self.duration_s))
 
 
 @dataclass(frozen=True)

@@ -12,18 +12,22 @@ SITE_FILE = FileKind("site", b"TrcS", 1, _migrations)
 _FIRST_TABLES = """
     CREATE TABLE site (id TEXT NOT NULL, name TEXT NOT NULL, timezone TEXT NOT NULL);
     CREATE TABLE cameras (
-        id TEXT PRIMARY KEY, name TEXT NOT NULL, latitude REAL, longitude REAL, heading_deg REAL);
+        id TEXT PRIMARY KEY, name TEXT NOT NULL, latitude REAL, longitude REAL, heading_deg REAL,
+        recorder TEXT NOT NULL, masks TEXT NOT NULL);
     CREATE TABLE links (
         source TEXT NOT NULL REFERENCES cameras, target TEXT NOT NULL REFERENCES cameras,
         PRIMARY KEY (source, target));
     CREATE TABLE roads (points TEXT NOT NULL, name TEXT NOT NULL);
     CREATE TABLE clocks (
         camera TEXT NOT NULL REFERENCES cameras, version INTEGER NOT NULL, offset_s REAL NOT NULL,
+        drift_s_per_day REAL NOT NULL, anchor_s REAL NOT NULL, timezone TEXT NOT NULL,
+        method TEXT NOT NULL, uncertainty_s REAL, note TEXT NOT NULL,
         PRIMARY KEY (camera, version));
     CREATE TABLE recordings (
         id INTEGER PRIMARY KEY, camera TEXT NOT NULL REFERENCES cameras, path TEXT NOT NULL,
         recorder_start_s REAL NOT NULL, duration_s REAL NOT NULL,
-        width INTEGER NOT NULL, height INTEGER NOT NULL);
+        width INTEGER NOT NULL, height INTEGER NOT NULL, gaps TEXT NOT NULL, pane TEXT NOT NULL,
+        start_source TEXT NOT NULL, exhibit TEXT NOT NULL, supplier TEXT NOT NULL);
     CREATE TABLE batches (
         id INTEGER PRIMARY KEY AUTOINCREMENT, source TEXT NOT NULL, added_s REAL NOT NULL,
         vehicles INTEGER NOT NULL, visits INTEGER NOT NULL, digest TEXT NOT NULL,

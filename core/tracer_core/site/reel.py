@@ -5,7 +5,8 @@ from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from tracer_core.model.recording import Clock, Recording, Span
+from tracer_core.model.clock import Clock
+from tracer_core.model.recording import Recording, Span
 from tracer_core.model.times import SAME_INSTANT_S
 
 # Matroska rounds to the millisecond, so one file can end just short of where the next begins.

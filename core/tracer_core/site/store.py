@@ -5,28 +5,19 @@ import os
 import uuid
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import fields
 from functools import cached_property
 from pathlib import Path
-from typing import TypeVar
 
 from sqlite_utils import Database
 
+from tracer_core.model.clock import Clock
 from tracer_core.model.errors import TracerError
 from tracer_core.model.network import Camera, Link, Road, SiteMap, Visit
-from tracer_core.model.recording import Clock, Recording
+from tracer_core.model.recording import Recording
 from tracer_core.site.camera_ids import CameraIds
 from tracer_core.site.database import FILE_NAME, SITE_FILE
 from tracer_core.site.history import HistoryStore, insert_batch
-
-# These values are stored a row each, in columns named after their fields.
-_TABLES = {
-    Camera: "cameras",
-    Link: "links",
-    Clock: "clocks",
-    Recording: "recordings",
-}
-Stored = TypeVar("Stored", Camera, Link, Clock, Recording)
+from tracer_core.site.rows import read_rows, write_rows
 
 
 class Site:
@@ -62,15 +53,16 @@ class Site:
             try:
                 [(id_, name, timezone)] = db.execute("SELECT id, name, timezone FROM site")
                 roads = tuple(_select_roads(db))
+                cameras, links = read_rows(db, Camera), read_rows(db, Link)
+                clocks, recordings = read_rows(db, Clock), read_rows(db, Recording)
             except (ValueError, TypeError) as error:
                 raise SITE_FILE.damaged(file, error) from error
-            cameras, links = tuple(_select(db, Camera)), tuple(_select(db, Link))
-            oldest_first = sorted(_select(db, Clock), key=lambda clock: clock.version)
+            oldest_first = sorted(clocks, key=lambda clock: clock.version)
             return cls(
                 folder,
                 id_,
                 SiteMap(name, timezone, cameras, links, roads),
-                tuple(_select(db, Recording)),
+                recordings,
                 {clock.camera: clock for clock in oldest_first},
             )
 
@@ -130,22 +122,12 @@ def write_site(
         db.table("roads").insert_all(
             {"points": json.dumps(road.points), "name": road.name} for road in site_map.roads
         )
-        _insert(db, Camera, site_map.cameras)
-        _insert(db, Link, site_map.links)
-        _insert(db, Clock, (Clock(camera.id) for camera in site_map.cameras))
-        _insert(db, Recording, recordings)
+        write_rows(db, Camera, site_map.cameras)
+        write_rows(db, Link, site_map.links)
+        write_rows(db, Clock, (Clock(camera.id) for camera in site_map.cameras))
+        write_rows(db, Recording, recordings)
         if history:
             insert_batch(db, history, history_source)
-
-
-def _insert(db: Database, kind: type[Stored], values: Iterable[Stored]) -> None:
-    db.table(_TABLES[kind]).insert_all(vars(value) for value in values)
-
-
-def _select(db: Database, kind: type[Stored]) -> Iterator[Stored]:
-    columns = ", ".join(field.name for field in fields(kind))
-    rows = db.execute(f"SELECT {columns} FROM {_TABLES[kind]} ORDER BY rowid")
-    return (kind(*row) for row in rows)
 
 
 def _select_roads(db: Database) -> Iterator[Road]:

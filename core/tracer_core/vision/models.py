@@ -4,7 +4,10 @@ import ctypes
 import os
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,12 +15,16 @@ from tracer_core.model.detections import Detections
 from tracer_core.model.errors import TracerError
 from tracer_core.model.folders import cache_folder
 from tracer_core.model.picture import Box, Floats, Image
+from tracer_core.model.plates import Plate, PlateView
 from tracer_core.model.progress import OnProgress, Progress, ignore_progress
 from tracer_core.vision import detector
 from tracer_core.vision.colours import colours
 from tracer_core.vision.features import CROP_PX, FEATURE_SIZE
 from tracer_core.vision.runtime import Network
-from tracer_core.vision.weights import DETECTOR, EMBEDDER, RECIPE, Weights, weights_file
+from tracer_core.vision.weights import DETECTOR, EMBEDDER, IDENTITY, RECIPE, Weights, weights_file
+
+if TYPE_CHECKING:
+    from tracer_core.vision.plates.reader import PlateReader
 
 DEVICES = ("auto", "cuda", "cpu", "cpu-fp32")
 CUDA_FRAMES, CUDA_CROPS = 4, 32
@@ -30,20 +37,40 @@ class Models:
         self._detect, self._embed = detect, embed
         self.device, self.precision = device, precision
 
-    def examine(self, frames: Sequence[Image]) -> list[Detections]:
+    @property
+    def identity(self) -> str:
+        return IDENTITY
+
+    def detect(self, frames: Sequence[Image]) -> list[Detections]:
         sizes = [(frame.shape[1], frame.shape[0]) for frame in frames]
         proposals = self._detect([detector.fit(frame) for frame in frames])
-        found = [detector.vehicles(p, *size) for p, size in zip(proposals, sizes, strict=True)]
+        found = (detector.vehicles(p, *size) for p, size in zip(proposals, sizes, strict=True))
+        return [
+            Detections(boxes, scores, kinds, np.empty((len(boxes), 0), np.float32), size)
+            for (boxes, scores, kinds), size in zip(found, sizes, strict=True)
+        ]
+
+    def examine(self, frames: Sequence[Image]) -> list[Detections]:
+        found = self.detect(frames)
         crops = [
             Box(*box).crop(frame)
-            for frame, (boxes, _, _) in zip(frames, found, strict=True)
-            for box in boxes
+            for frame, each in zip(frames, found, strict=True)
+            for box in each.boxes
         ]
-        ends = np.cumsum([len(boxes) for boxes, _, _ in found])
-        features = np.split(self.describe(crops), ends[:-1])
-        return [
-            Detections(*found[index], features[index], size) for index, size in enumerate(sizes)
-        ]
+        features = np.split(self.describe(crops), np.cumsum([len(each) for each in found])[:-1])
+        return [replace(each, features=rows) for each, rows in zip(found, features, strict=True)]
+
+    def read_plates(self, views: Sequence[PlateView]) -> list[Plate | None]:
+        return self._plates.read_plates(views)
+
+    def read_text(self, picture: Image) -> list[str]:
+        return self._plates.read_text(picture)
+
+    @cached_property
+    def _plates(self) -> "PlateReader":
+        from tracer_core.vision.plates.reader import PlateReader
+
+        return PlateReader()
 
     def describe(self, crops: Sequence[Image]) -> Floats:
         squares = [detector.resized(crop, CROP_PX, CROP_PX) for crop in crops]

@@ -13,7 +13,9 @@ from typing import Any
 from tracer_core.model.detections import Detections
 from tracer_core.model.errors import Cancelled, TracerError
 from tracer_core.model.picture import Floats, Image
+from tracer_core.model.plates import Plate, PlateView
 from tracer_core.model.progress import OnProgress, Progress, ignore_progress
+from tracer_core.vision.weights import IDENTITY
 
 POLL_S = 0.1  # how soon a wait notices that it has been cancelled
 
@@ -31,6 +33,14 @@ class VisionWorker:
         """Wait until the models are loaded. Returns "CPU" or "GPU"."""
         return str(self._ask(attrgetter("device"), on_progress))
 
+    @property
+    def identity(self) -> str:
+        return IDENTITY
+
+    def detect(self, frames: Sequence[Image]) -> list[Detections]:
+        found: list[Detections] = self._ask(methodcaller("detect", frames))
+        return found
+
     def examine(self, frames: Sequence[Image]) -> list[Detections]:
         found: list[Detections] = self._ask(methodcaller("examine", frames))
         return found
@@ -38,6 +48,14 @@ class VisionWorker:
     def describe(self, crops: Sequence[Image]) -> Floats:
         features: Floats = self._ask(methodcaller("describe", crops))
         return features
+
+    def read_plates(self, views: Sequence[PlateView]) -> list[Plate | None]:
+        plates: list[Plate | None] = self._ask(methodcaller("read_plates", views))
+        return plates
+
+    def read_text(self, picture: Image) -> list[str]:
+        lines: list[str] = self._ask(methodcaller("read_text", picture))
+        return lines
 
     def close(self) -> None:
         """Returns at once; a call that is waiting on another thread raises `Cancelled`."""

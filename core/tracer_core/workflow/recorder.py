@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from tracer_core.case.store import Case
 from tracer_core.footage.stills import jpeg
+from tracer_core.model.clock import Clock
 from tracer_core.model.errors import TracerError
 from tracer_core.model.events import (
     CandidateWeighed,
@@ -17,7 +18,7 @@ from tracer_core.model.events import (
     SearchStarted,
     Sighting,
 )
-from tracer_core.model.recording import Clock, Moment, Recording
+from tracer_core.model.recording import Moment, Recording
 from tracer_core.model.trajectory import Trajectory
 from tracer_core.search.policy import STOPPED
 from tracer_core.site.playback import Playback

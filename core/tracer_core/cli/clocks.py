@@ -1,0 +1,5 @@
+"""Checking and correcting recorders' clocks."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""Adding, checking and relinking footage."""
+
+import typer
+
+app = typer.Typer()

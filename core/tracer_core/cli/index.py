@@ -1,0 +1,6 @@
+"""Indexing footage, and listing its tracks."""
+
+import typer
+
+app = typer.Typer()
+benchmarks = typer.Typer()

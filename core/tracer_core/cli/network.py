@@ -1,0 +1,6 @@
+"""Editing cameras and links."""
+
+import typer
+
+app = typer.Typer()
+benchmarks = typer.Typer()

@@ -1,0 +1,6 @@
+"""Reading number plates."""
+
+import typer
+
+app = typer.Typer()
+benchmarks = typer.Typer()

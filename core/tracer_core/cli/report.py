@@ -1,0 +1,5 @@
+"""Exporting a case."""
+
+import typer
+
+app = typer.Typer()

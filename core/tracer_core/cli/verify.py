@@ -1,0 +1,5 @@
+"""Checking that nothing has changed."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,1 @@
+"""Tracks of all vehicles, and finding one among them."""

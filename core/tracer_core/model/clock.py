@@ -1,0 +1,41 @@
+"""A recorder's clock, and how it was checked. Wall times are seconds since 1970-01-01 UTC."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+DAY_S = 86_400.0
+
+
+class ClockMethod(StrEnum):
+    UNCHECKED = "unchecked"
+    TYPED = "typed"
+    SAME_MOMENT = "same moment"
+    FROM_HITS = "from hits"
+
+
+@dataclass(frozen=True)
+class Clock:
+    """A correction is a new version.
+
+    Wall time is the recorder's time plus `offset_s` when the recorder shows `anchor_s`, and plus
+    `drift_s_per_day` more for each day after that. `timezone` is the zone that the recorder was
+    set to, or empty for the site's.
+    """
+
+    camera: str
+    version: int = 1
+    offset_s: float = 0.0
+    drift_s_per_day: float = 0.0
+    anchor_s: float = 0.0
+    timezone: str = ""
+    method: ClockMethod = ClockMethod.UNCHECKED
+    uncertainty_s: float | None = None
+    note: str = ""
+
+    def wall_s(self, recorder_s: float) -> float:
+        drift_s = (recorder_s - self.anchor_s) * self.drift_s_per_day / DAY_S
+        return recorder_s + self.offset_s + drift_s
+
+    def recorder_s(self, wall_s: float) -> float:
+        rate = self.drift_s_per_day / DAY_S
+        return wall_s - self.offset_s - (wall_s - self.offset_s - self.anchor_s) * rate / (1 + rate)

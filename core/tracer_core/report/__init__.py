@@ -1,0 +1,1 @@
+"""What leaves a case: documents, tables, stills and video."""

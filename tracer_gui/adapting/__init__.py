@@ -1,0 +1,1 @@
+"""Adapting appearance to a site."""

@@ -1,0 +1,1 @@
+"""Finding a vehicle from a photo or a plate."""

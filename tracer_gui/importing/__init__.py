@@ -1,0 +1,1 @@
+"""Bringing footage into a site."""

@@ -1,0 +1,1 @@
+"""Editing cameras and links."""
