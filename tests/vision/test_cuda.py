@@ -5,7 +5,8 @@ import pytest
 import torch
 
 from tracer_core.vision.cuda import CudaNetwork
-from tracer_core.vision.networks import DetectorNetwork, EmbedderNetwork
+from tracer_core.vision.embedder import EmbedderNetwork
+from tracer_core.vision.networks import DetectorNetwork
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs an NVIDIA GPU")
 

@@ -75,7 +75,7 @@ class Calibration:
         among_others = (self._others @ self._others.T)[np.triu_indices(len(rows), 1)]
         self._spread = float(np.clip(among_others.std(), *SPREAD_RANGE))
 
-    def vectors(self, features: Floats) -> Floats:
+    def vectors(self, features: Floats, camera: str | None = None) -> Floats:
         rows = self._standardised(features)
         colour = COLOUR_WEIGHT * self._colour(rows[:, -COLOUR_SIZE:])
         return _unit(np.hstack([self._detail(rows), colour]))

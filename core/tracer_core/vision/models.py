@@ -101,7 +101,8 @@ def load_models(on_progress: OnProgress = ignore_progress) -> Models:
 
 def cuda_models(detector_file: Path | None, embedder_file: Path | None) -> Models:
     from tracer_core.vision.cuda import CudaNetwork
-    from tracer_core.vision.networks import DetectorNetwork, EmbedderNetwork
+    from tracer_core.vision.embedder import EmbedderNetwork
+    from tracer_core.vision.networks import DetectorNetwork
 
     detect = CudaNetwork(DetectorNetwork(detector_file), CUDA_FRAMES)
     return Models(detect, CudaNetwork(EmbedderNetwork(embedder_file), CUDA_CROPS), "GPU", "fp16")
@@ -125,9 +126,10 @@ def _converted(weights: Weights, on_progress: OnProgress) -> Path:
     if not cpu.is_intact(folder):
         file = weights_file(weights, on_progress)
         on_progress(Progress(f"Preparing the {weights.role} for this computer (once)"))
-        from tracer_core.vision import networks
+        from tracer_core.vision.embedder import EmbedderNetwork
+        from tracer_core.vision.networks import DetectorNetwork
 
         square = np.zeros((CROP_PX, CROP_PX, 3), np.uint8)
-        network = networks.DetectorNetwork if weights is DETECTOR else networks.EmbedderNetwork
+        network = DetectorNetwork if weights is DETECTOR else EmbedderNetwork
         cpu.convert(network(file), square, folder, any_size=weights is DETECTOR)
     return folder

@@ -1,8 +1,7 @@
-"""The two networks as torch modules that take raw pixels, so every runtime shares their steps."""
+"""The detector as a torch module that takes raw pixels, so every runtime shares its steps."""
 
 from pathlib import Path
 
-import timm
 import torch
 from safetensors.torch import load_file
 from torch import Tensor, nn
@@ -10,7 +9,7 @@ from transformers import DetrConfig, DetrForObjectDetection
 from transformers.utils import logging
 
 from tracer_core.model.detections import KINDS
-from tracer_core.vision.features import BANDS
+from tracer_core.vision.normalise import Normalise
 
 COCO_LABELS = {"car": 3, "truck": 8, "bus": 6, "motorcycle": 4}
 # COCO shows few vehicles from above, so DETR boxes them well and calls them one of these.
@@ -39,22 +38,6 @@ def load_detr(weights: Path | None) -> nn.Module:
     return model.eval()
 
 
-class Normalise(nn.Module):
-    """Batches of height × width × BGR bytes as the input that ImageNet networks expect."""
-
-    mean: Tensor
-    deviation: Tensor
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.register_buffer("mean", 255 * torch.tensor([0.485, 0.456, 0.406]).view(3, 1, 1))
-        self.register_buffer("deviation", 255 * torch.tensor([0.229, 0.224, 0.225]).view(3, 1, 1))
-
-    def forward(self, pixels: Tensor) -> Tensor:
-        rgb = pixels.to(self.mean.dtype).flip(3).permute(0, 3, 1, 2)
-        return (rgb - self.mean) / self.deviation
-
-
 class DetectorNetwork(nn.Module):
     """Per proposal: centre x, centre y, width and height from 0 to 1, a score per kind, then
     the score of all that vehicles are mistaken for.
@@ -78,25 +61,3 @@ class DetectorNetwork(nn.Module):
         kinds = scores.index_select(-1, self.labels)
         mistaken = scores.index_select(-1, self.mistaken).sum(-1, keepdim=True)
         return torch.cat([found.pred_boxes.float(), kinds, mistaken], -1)
-
-
-class EmbedderNetwork(nn.Module):
-    """MobileNetV3's last three stages, each averaged over horizontal bands of the crop."""
-
-    def __init__(self, weights: Path | None) -> None:
-        super().__init__()
-        self.normalise = Normalise()
-        classifier = timm.create_model("mobilenetv3_large_100", pretrained=False)
-        if weights is not None:
-            classifier.load_state_dict(load_file(weights))
-        self.stem = nn.Sequential(classifier.conv_stem, classifier.bn1)
-        blocks = classifier.blocks
-        self.stages = nn.ModuleList([blocks[:3], blocks[3:5], blocks[5:]])
-
-    def forward(self, pixels: Tensor) -> Tensor:
-        maps = self.stem(self.normalise(pixels))
-        pooled = []
-        for stage in self.stages:
-            maps = stage(maps)
-            pooled.append(nn.functional.adaptive_avg_pool2d(maps, (BANDS, 1)).flatten(1).float())
-        return torch.cat(pooled, 1)
