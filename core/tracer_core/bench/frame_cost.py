@@ -17,7 +17,8 @@ from tracer_core.site.playback import Playback
 from tracer_core.site.store import Site
 from tracer_core.vision import detector
 from tracer_core.vision.models import Models, load_models
-from tracer_core.vision.networks import DetectorNetwork, Normalise
+from tracer_core.vision.networks import DetectorNetwork
+from tracer_core.vision.normalise import Normalise
 from tracer_core.vision.weights import DETECTOR, weights_file
 from tracer_core.workflow.calibrate import random_frames
 
