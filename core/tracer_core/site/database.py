@@ -24,10 +24,15 @@ _FIRST_TABLES = """
         method TEXT NOT NULL, uncertainty_s REAL, note TEXT NOT NULL,
         PRIMARY KEY (camera, version));
     CREATE TABLE recordings (
-        id INTEGER PRIMARY KEY, camera TEXT NOT NULL REFERENCES cameras, path TEXT NOT NULL,
-        recorder_start_s REAL NOT NULL, duration_s REAL NOT NULL,
+        id INTEGER PRIMARY KEY AUTOINCREMENT, camera TEXT NOT NULL REFERENCES cameras,
+        path TEXT NOT NULL, recorder_start_s REAL NOT NULL, duration_s REAL NOT NULL,
         width INTEGER NOT NULL, height INTEGER NOT NULL, gaps TEXT NOT NULL, pane TEXT NOT NULL,
         start_source TEXT NOT NULL, exhibit TEXT NOT NULL, supplier TEXT NOT NULL);
+    CREATE TABLE files (
+        path TEXT PRIMARY KEY, size INTEGER NOT NULL, sample TEXT, channel TEXT, sha256 TEXT);
+    CREATE TABLE sources (path TEXT PRIMARY KEY, exhibit TEXT NOT NULL, supplier TEXT NOT NULL);
+    CREATE TABLE left_out (path TEXT PRIMARY KEY, size INTEGER NOT NULL, reason TEXT NOT NULL,
+        settled INTEGER NOT NULL);
     CREATE TABLE batches (
         id INTEGER PRIMARY KEY AUTOINCREMENT, source TEXT NOT NULL, added_s REAL NOT NULL,
         vehicles INTEGER NOT NULL, visits INTEGER NOT NULL, digest TEXT NOT NULL,
