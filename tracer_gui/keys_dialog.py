@@ -2,15 +2,17 @@
 
 from collections import defaultdict
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QScrollArea, QWidget
 
 from tracer_gui.look.dialog import Dialog
 from tracer_gui.look.parts import key_name
 from tracer_gui.look.plain_text import label
 
-_ROWS = 26
+_COLUMNS = 3
+_AROUND_TABLE = QSize(60, 120)
+_LARGEST = QSize(1300, 660)
 
 
 def commands_of(window: QWidget) -> list[QAction]:
@@ -27,25 +29,30 @@ def _by_panel(commands: list[QAction]) -> dict[str, list[QAction]]:
     return groups
 
 
-def _table(commands: list[QAction]) -> QGridLayout:
-    """A panel's commands stay together, and start a new column where they would not fit."""
-    grid, row, left = QGridLayout(), 0, 0
+def _table(commands: list[QAction]) -> QWidget:
+    """A panel's commands stay together, in whichever column is the shortest so far."""
+    table, rows = QWidget(), [0] * _COLUMNS
+    grid = QGridLayout(table)
+    grid.setContentsMargins(0, 0, 8, 0)
     grid.setHorizontalSpacing(10)
     grid.setVerticalSpacing(2)
     for panel, actions in _by_panel(commands).items():
-        if row and row + len(actions) >= _ROWS:
-            grid.setColumnMinimumWidth(left + 2, 12)
-            row, left = 0, left + 3
-        grid.addWidget(label(panel, "heading"), row, left + 1)
-        for line, action in enumerate(actions, start=row + 1):
+        column = rows.index(min(rows))
+        top, left = rows[column], 2 * column
+        grid.addWidget(label(panel, "heading"), top, left + 1)
+        for line, action in enumerate(actions, start=top + 1):
             key = label(key_name(action), "strong")
             grid.addWidget(key, line, left, Qt.AlignmentFlag.AlignRight)
             grid.addWidget(label(action.text()), line, left + 1)
-        row += len(actions) + 2
-    return grid
+        rows[column] += len(actions) + 2
+    return table
 
 
 class KeysDialog(Dialog):
     def __init__(self, window: QWidget) -> None:
         super().__init__(window, "Keys")
-        self.body.addLayout(_table(commands_of(window)))
+        table, scrolling = _table(commands_of(window)), QScrollArea(widgetResizable=True)
+        scrolling.setWidget(table)
+        self.body.addWidget(scrolling)
+        wanted = table.sizeHint() + _AROUND_TABLE
+        self.resize(wanted.boundedTo(_LARGEST))

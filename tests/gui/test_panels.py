@@ -142,10 +142,11 @@ def test_a_search_fits_a_small_screen_in_light_and_dark(finished, themed_app):
 
 
 def test_every_key_does_one_thing_and_is_in_the_manual(watching):
-    manual = (Path(__file__).parents[2] / "docs" / "window.md").read_text(encoding="utf-8")
+    pages = (Path(__file__).parents[2] / "docs").glob("*.md")
+    manual = "\n".join(page.read_text(encoding="utf-8") for page in pages)
     commands = commands_of(watching.window)
     keys = [key.toString() for action in commands for key in action.shortcuts()]
-    assert len(keys) == len(set(keys))
+    assert [key for key in keys if keys.count(key) > 1] == []
     assert [
         each.text() for each in commands if f"`{each.shortcut().toString()}`" not in manual
     ] == []

@@ -18,7 +18,7 @@ class ChoicesMenu(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         choices = self._choices = session.run.choices
-        self.opener = menu_button(self, "Choices for the next search", "Alt+S", "tune", "")
+        self.opener = menu_button(self, "Choices for the next search", "Alt+N", "tune", "")
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
         row.addWidget(self.opener)
