@@ -12,9 +12,9 @@ from tests.gui.staged import START_S
 from tracer_core.model.errors import TracerError
 from tracer_core.model.progress import Progress
 from tracer_core.model.review import ReviewState
+from tracer_core.model.route import legs_of
 from tracer_gui.panels.work_dialog import WorkDialog
 from tracer_gui.session import learning, reviewing
-from tracer_gui.state.route import legs_of
 
 UNREVIEWED = ["Proposed", "Your choice", "Proposed"]
 

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QApplication
 
 from tests.gui.staged import MARKUP, START_S, VEHICLE
 from tracer_core.model.events import Scope
+from tracer_core.model.route import legs_of
 from tracer_gui.panels.wanted_dialog import WantedDialog
-from tracer_gui.state.route import legs_of
 
 
 def test_the_clicked_sighting_takes_its_place_in_time_on_cards_map_and_timeline(finished):

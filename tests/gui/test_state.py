@@ -7,14 +7,14 @@ import numpy as np
 import pytest
 
 from tracer_core.model.events import Belief, CameraBelief, Sighting
+from tracer_core.model.map_layout import Label, lay_out, place_labels
 from tracer_core.model.network import Camera, Link, SiteMap
 from tracer_core.model.picture import Box, intersections
 from tracer_core.model.recording import Moment, Span
+from tracer_core.model.route import box_at
 from tracer_gui.panels.belief_bars import bars_of
 from tracer_gui.session.background import Background, NewestOnly
 from tracer_gui.state import wording
-from tracer_gui.state.map_layout import Label, lay_out, place_labels
-from tracer_gui.state.route import box_at
 from tracer_gui.state.viewport import TimeWindow, Viewport
 
 

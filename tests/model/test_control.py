@@ -46,3 +46,12 @@ def test_a_stop_ends_a_pause_for_good(control, held):
     control.resume()
     with pytest.raises(Cancelled):
         control.checkpoint()
+
+
+def test_finishing_a_hop_pauses_at_the_first_round_of_the_next(control, held):
+    control.note_round(1)
+    control.finish_hop()
+    assert not control.note_round(1)
+    control.checkpoint()
+    assert control.note_round(2)
+    held()

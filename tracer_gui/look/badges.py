@@ -6,9 +6,9 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from tracer_core.model.review import ReviewState
+from tracer_core.model.route import Badge, Leg
 from tracer_gui.look.drawing import CENTRE, pen, sized
 from tracer_gui.look.theme import Colours, colours
-from tracer_gui.state.route import Badge, Leg
 
 # Strokes, in units of the badge's height. Fonts differ in whether they have these signs.
 _SIGNS = {

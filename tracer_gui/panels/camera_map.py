@@ -6,12 +6,13 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
+from tracer_core.model.map_layout import Point
 from tracer_gui.look.drawing import SMOOTH, wheel_zoom
 from tracer_gui.look.parts import Panel
 from tracer_gui.look.plain_text import tooltip
 from tracer_gui.panels.map_drawing import MapDrawing
 from tracer_gui.session.session import Session
-from tracer_gui.state.viewport import Point, Viewport
+from tracer_gui.state.viewport import Viewport
 
 _REACH_PX = 16
 _MARGIN_PX = 40

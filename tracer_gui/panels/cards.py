@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QAbstractButton, QHBoxLayout, QScrollArea, QWidget
 
 from tracer_core.model.events import Sighting
 from tracer_core.model.review import ReviewState
+from tracer_core.model.route import Badge
 from tracer_gui.look.badges import badges_width, draw_badges, state_colour
 from tracer_gui.look.drawing import SMOOTH, draw_crop, draw_text, pen, sized
 from tracer_gui.look.plain_text import label, tooltip
 from tracer_gui.look.theme import colours, icon
 from tracer_gui.session.frames import crop_image
-from tracer_gui.state.route import Badge
 
 _HEIGHT_PX = 84
 _CROP = QRectF(6, 25, 66, _HEIGHT_PX - 31)

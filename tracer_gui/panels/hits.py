@@ -7,12 +7,12 @@ from PySide6.QtGui import QAction
 
 from tracer_core.model.events import Candidate
 from tracer_core.model.review import ReviewState
+from tracer_core.model.route import Waypoint
 from tracer_gui.look.parts import Panel, button, command
 from tracer_gui.look.plain_text import ShortenedLabel
 from tracer_gui.panels.cards import CardFace, CardRow
 from tracer_gui.session.session import Session
 from tracer_gui.state import wording
-from tracer_gui.state.route import Waypoint
 from tracer_gui.state.wording import SiteWords
 
 _CLOSE_CALL = "A close call: compare it with the runners-up (O)."

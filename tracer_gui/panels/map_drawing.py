@@ -5,15 +5,15 @@ import math
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPolygonF
 
+from tracer_core.model.map_layout import Label, place_labels, round_distance_m
 from tracer_core.model.network import Camera
 from tracer_core.model.picture import Box
+from tracer_core.model.route import Badge, legs_of
 from tracer_gui.look.badges import badges_width, draw_badges, leg_pen
 from tracer_gui.look.drawing import CENTRE, draw_plate, draw_text, pen, rect_of, sized
 from tracer_gui.look.theme import colours, translucent
 from tracer_gui.session.session import Session
 from tracer_gui.state import wording
-from tracer_gui.state.map_layout import Label, place_labels, round_distance_m
-from tracer_gui.state.route import Badge, legs_of
 from tracer_gui.state.viewport import Viewport
 
 _MARKER_PX = 6.0

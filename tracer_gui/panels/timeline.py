@@ -7,6 +7,7 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPixmap, QResizeEv
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QWidget
 
 from tracer_core.model.recording import Moment
+from tracer_core.model.route import Waypoint
 from tracer_gui.look.drawing import SMOOTH, wheel_zoom
 from tracer_gui.look.parts import Panel
 from tracer_gui.look.plain_text import tooltip
@@ -20,7 +21,6 @@ from tracer_gui.panels.timeline_drawing import (
     draw_waypoints,
 )
 from tracer_gui.session.session import Session
-from tracer_gui.state.route import Waypoint
 from tracer_gui.state.viewport import TimeWindow
 
 _LANE_PX = (15, 30)  # lanes shrink to fit, and below the first size they scroll

@@ -10,11 +10,11 @@ from PySide6.QtGui import QColor, QPainter, QPolygonF
 from tracer_core.model.events import CameraBelief, FootageWanted
 from tracer_core.model.recording import Moment
 from tracer_core.model.review import ReviewState
+from tracer_core.model.route import Badge, Waypoint, legs_of
 from tracer_gui.look.badges import draw_badges, leg_pen
 from tracer_gui.look.drawing import CENTRE, draw_plate, draw_text, pen, sized
 from tracer_gui.look.theme import colours, translucent
 from tracer_gui.session.session import Session
-from tracer_gui.state.route import Badge, Waypoint, legs_of
 from tracer_gui.state.viewport import TimeWindow
 
 AXIS_PX = 18

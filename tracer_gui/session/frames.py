@@ -9,12 +9,12 @@ from PySide6.QtGui import QImage
 
 from tracer_core.model.picture import Box, Image
 from tracer_core.model.recording import Moment
+from tracer_core.model.route import Waypoint
 from tracer_core.site.playback import Playback
 from tracer_core.workflow.investigation import Investigation
 from tracer_gui.session.background import Background, NewestOnly
 from tracer_gui.state.notifier import Notifier
 from tracer_gui.state.player import Player
-from tracer_gui.state.route import Waypoint
 from tracer_gui.state.searches import Searches
 
 NO_FOOTAGE = "No footage at this time"

@@ -5,9 +5,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tracer_core.model.errors import TracerError
+from tracer_core.model.map_layout import MapLayout, lay_out
 from tracer_core.model.picture import Box
 from tracer_core.model.progress import OnProgress, Progress, ignore_progress
 from tracer_core.model.recording import Moment, Span
+from tracer_core.model.route import candidates_of, waypoints_of
 from tracer_core.model.trajectory import Trajectory
 from tracer_core.site.create import SiteSources, Skipped
 from tracer_core.workflow.cases import new_case, new_case_on_site
@@ -15,8 +17,6 @@ from tracer_core.workflow.demo import prepare_demo
 from tracer_core.workflow.investigation import Investigation
 from tracer_core.workflow.recent import remember_case
 from tracer_gui.session.frames import crop_image
-from tracer_gui.state.map_layout import MapLayout, lay_out
-from tracer_gui.state.route import candidates_of, waypoints_of
 
 _MARGIN_S = 5.0
 

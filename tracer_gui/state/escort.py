@@ -12,8 +12,8 @@ from tracer_core.model.events import (
     SearchStarted,
 )
 from tracer_core.model.recording import Moment
+from tracer_core.model.route import Waypoint
 from tracer_gui.state.player import Player
-from tracer_gui.state.route import Waypoint
 from tracer_gui.state.searches import Phase, Searches
 
 # Shorter shows more of the search, but flickers and takes decoding time from it.

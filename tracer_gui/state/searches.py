@@ -14,9 +14,9 @@ from tracer_core.model.events import (
 from tracer_core.model.picture import Box
 from tracer_core.model.recording import Moment
 from tracer_core.model.review import Review, ReviewState
+from tracer_core.model.route import Waypoint, candidates_of, waypoints_of
 from tracer_core.model.trajectory import Trajectory
 from tracer_gui.state.notifier import Notifier
-from tracer_gui.state.route import Waypoint, candidates_of, waypoints_of
 
 _LATELY_ROUNDS = 30
 

@@ -2,10 +2,9 @@
 
 import math
 
+from tracer_core.model.map_layout import Point
 from tracer_core.model.picture import Box
 from tracer_core.model.recording import Span
-
-Point = tuple[float, float]
 
 
 def _kept_within(centre: float, half: float, low: float, high: float) -> float:

@@ -15,15 +15,16 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QWidget
 
+from tracer_core.model.map_layout import Point
 from tracer_core.model.picture import Box
+from tracer_core.model.route import box_at
 from tracer_gui.look.badges import state_colour
 from tracer_gui.look.drawing import SMOOTH, pen, wheel_zoom
 from tracer_gui.look.theme import DARK, colours
 from tracer_gui.session.frames import NO_FOOTAGE, Frame, FrameFeed
 from tracer_gui.session.session import Session
 from tracer_gui.state import wording
-from tracer_gui.state.route import box_at
-from tracer_gui.state.viewport import Point, Viewport
+from tracer_gui.state.viewport import Viewport
 from tracer_gui.video import overlay
 
 _MAX_ZOOM = 16.0

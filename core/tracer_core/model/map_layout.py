@@ -9,7 +9,8 @@ import numpy as np
 from tracer_core.model.ground import Ground
 from tracer_core.model.network import SiteMap
 from tracer_core.model.picture import Box, Floats, intersections
-from tracer_gui.state.viewport import Point
+
+Point = tuple[float, float]
 
 _SMALLEST_SIDE_M = 100.0
 _DOWN_IS_SOUTH = np.array([1.0, -1.0])

@@ -1,10 +1,12 @@
 """A search's sightings as one route in time order, and where the vehicle is between frames."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from tracer_core.model.events import Candidate, Option, Sighting
+from tracer_core.model.network import Link
 from tracer_core.model.picture import Box
 from tracer_core.model.recording import Moment
 from tracer_core.model.review import ReviewState
@@ -58,18 +60,24 @@ class Waypoint:
 
 @dataclass(frozen=True)
 class Leg:
+    """An `inferred` leg joins cameras with no link, so it runs past one where nothing was seen."""
+
     source: Waypoint
     target: Waypoint
+    inferred: bool = False
 
     @property
     def is_confirmed(self) -> bool:
-        return ReviewState.PROPOSED not in (self.source.state, self.target.state)
+        return {self.source.state, self.target.state} <= {ReviewState.CONFIRMED, None}
 
 
-def waypoints_of(trajectory: Trajectory) -> list[Waypoint]:
-    """A rejected hit keeps its number, so that a review never renumbers the others."""
+def waypoints_of(trajectory: Trajectory, hits: Iterable[Hit] | None = None) -> list[Waypoint]:
+    """Of all its hits, or of those given in time order.
+
+    A rejected hit keeps its number, so that a review never renumbers the others.
+    """
     start = Waypoint(0, trajectory.query.sighting, trajectory.frame_jpeg, trajectory.target_path)
-    hits = [
+    others = [
         Waypoint(
             number,
             hit.candidate.sighting,
@@ -78,19 +86,23 @@ def waypoints_of(trajectory: Trajectory) -> list[Waypoint]:
             hit,
             candidates_of(trajectory, hit.runners_up),
         )
-        for number, hit in enumerate(trajectory.hits, start=1)
+        for number, hit in enumerate(trajectory.hits if hits is None else hits, start=1)
     ]
-    return sorted([start, *hits], key=lambda waypoint: waypoint.moment.time_s)
+    return sorted([start, *others], key=lambda waypoint: waypoint.moment.time_s)
 
 
 def candidates_of(trajectory: Trajectory, options: Iterable[Option]) -> tuple[Candidate, ...]:
     return tuple(trajectory.candidates[option.candidate] for option in options)
 
 
-def legs_of(waypoints: Iterable[Waypoint]) -> list[Leg]:
-    """The drawn route, which passes rejected hits by."""
+def legs_of(waypoints: Iterable[Waypoint], links: Collection[Link] = ()) -> list[Leg]:
+    """The drawn route, which passes rejected hits by. With no links, no leg is inferred."""
+
+    def skips(source: str, target: str) -> bool:
+        return bool(links) and source != target and Link(source, target) not in links
+
     kept = [each for each in waypoints if each.state is not ReviewState.REJECTED]
-    return list(map(Leg, kept, kept[1:]))
+    return [Leg(a, b, skips(a.moment.camera, b.moment.camera)) for a, b in pairwise(kept)]
 
 
 def box_at(sighting: Sighting, path: Sequence[Sighting], moment: Moment) -> Box | None:
