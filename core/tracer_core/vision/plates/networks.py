@@ -1,0 +1,47 @@
+"""The two PP-OCR networks in RapidOCR's wheel: one finds lines of lettering, one reads a line.
+
+RapidOCR's own classes are not used. They log, may download, and hide the probabilities.
+"""
+
+from importlib.metadata import distribution
+from typing import Any
+
+import numpy as np
+
+from tracer_core.model.picture import Floats, Image
+from tracer_core.vision import cpu
+
+LINE_HEIGHT_PX = 48
+STRIDE_PX = 32  # the finder takes pictures whose sides are multiples of this
+
+
+class TextNetworks:
+    """`symbols` names the columns of `spell`. The first is CTC's blank."""
+
+    def __init__(self) -> None:
+        core = cpu.openvino.Core()  # type: ignore[attr-defined]
+        folder = distribution("rapidocr").locate_file("rapidocr/models")
+        finder, speller = (
+            core.read_model(str(folder / f"PP-OCRv6_{name}_small.onnx")) for name in ("det", "rec")
+        )
+        listed = speller.get_rt_info()["framework"]["character"].astype(str)
+        self.symbols: list[str] = ["", *listed.removesuffix("\n").split("\n"), " "]
+        # In full precision, so that a plate reads the same on every machine.
+        settings = {"INFERENCE_PRECISION_HINT": "f32", "PERFORMANCE_HINT": "LATENCY"}
+        self._finder = core.compile_model(finder, "CPU", settings)
+        self._speller = core.compile_model(speller, "CPU", settings)
+
+    def find(self, picture: Image) -> Floats:
+        """For each pixel, the chance that it lies in the core of a line."""
+        chances: Floats = _run(self._finder, picture)[0]
+        return chances
+
+    def spell(self, line: Image) -> Floats:
+        """For each 8 px along a line LINE_HEIGHT_PX high, the chance of each symbol."""
+        return _run(self._speller, line)
+
+
+def _run(network: Any, picture: Image) -> Floats:
+    planes = np.ascontiguousarray(picture.transpose(2, 0, 1)[None], np.float32) / 127.5 - 1
+    output: Floats = network(planes)[0][0]
+    return output
