@@ -57,12 +57,13 @@ def test_the_folder_holds_what_a_user_would_bring(out):
     assert {"from": "cam06", "to": "cam07"} in table(out / "links.csv")
 
 
-def test_recordings_are_ordinary_h264_with_a_keyframe_every_two_seconds(out):
-    with av.open(str(out / "footage" / "cam07" / "cam07_20260615_090004.mp4")) as video:
+@pytest.mark.parametrize(("camera", "size"), [("cam06", (960, 540)), ("cam07", (1920, 1080))])
+def test_recordings_are_ordinary_h264_with_a_keyframe_every_two_seconds(out, camera, size):
+    with av.open(str(out / "footage" / camera / f"{camera}_20260615_090004.mp4")) as video:
         assert video.streams.video[0].codec_context.name == "h264"
         frames = list(video.decode(video=0))
     assert {(frame.width, frame.height, frame.format.name) for frame in frames} == {
-        (960, 540, "yuv420p")
+        (*size, "yuv420p")
     }
     assert [frame.time for frame in frames] == pytest.approx(np.arange(40) / 10)
     assert [frame.time for frame in frames if frame.key_frame] == [0, 2]

@@ -9,6 +9,7 @@ from tracer_core.model.progress import OnProgress, ignore_progress
 if TYPE_CHECKING:
     from tracer_core.simulate.town import Scenario
 
+DEMO_VERSION = 2  # raise it when the footage changes, so that an older demo is not reused
 DEMO_SEED = 1
 DEMO_START = datetime(2026, 6, 15, 9, 0, tzinfo=UTC)
 

@@ -51,7 +51,7 @@ def film_camera(
     for offset_s in range(0, scenario.length_s, scenario.recording_s):
         start = datetime.fromtimestamp(scenario.start_s + offset_s, UTC)
         path = folder / f"{viewpoint.camera}_{start:%Y%m%d_%H%M%S}.mp4"
-        _encode(islice(frames, scenario.recording_s * FRAMES_PER_S), path)
+        _encode(islice(frames, scenario.recording_s * FRAMES_PER_S), path, viewpoint.scale)
     visits = defaultdict(list)
     for (vehicle, _), shown in seen.items():
         visits[vehicle].append(_visit(viewpoint.camera, shown))
@@ -93,10 +93,10 @@ def _poses_in_view(town: Town, painter: SpritePainter) -> list[list[Pose]]:
     return frames
 
 
-def _encode(frames: Iterator[Image], path: Path) -> None:
+def _encode(frames: Iterator[Image], path: Path, scale: int) -> None:
     with av.open(str(path), "w") as video:
         stream = video.add_stream("libx264", rate=FRAMES_PER_S, options=_X264)
-        stream.width, stream.height, stream.pix_fmt = WIDTH, HEIGHT, "yuv420p"
+        stream.width, stream.height, stream.pix_fmt = scale * WIDTH, scale * HEIGHT, "yuv420p"
         for planes in frames:
             # x264 copies the picture before it returns, so the buffer is free to be redrawn.
             video.mux(stream.encode(av.VideoFrame.from_numpy_buffer(planes, format="yuv420p")))

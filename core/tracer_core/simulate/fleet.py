@@ -40,6 +40,7 @@ class Vehicle:
     sunroof: bool
     roof_rails: bool
     dark_wheels: bool
+    plate: str = ""
 
 
 # Share of the traffic; length, width and height in metres.
@@ -68,7 +69,8 @@ _COLOURS: dict[str, tuple[float, tuple[Rgb, ...]]] = {
 }
 _LIVERIES: tuple[Rgb, ...] = ((28, 82, 160), (190, 36, 36), (32, 120, 72), (232, 160, 28))
 _WORKING_BODIES = (Body.VAN, Body.BOX_TRUCK, Body.BUS)
-TWIN_EVERY = 16  # of so many vehicles, one is an exact copy of another
+TWIN_EVERY = 16  # of so many vehicles, one is a copy of another in all but its plate
+_PLATE_LETTERS = list("ABCDEFGHJKLMNPRSTUVWXYZ")
 
 
 def make_fleet(count: int, rng: np.random.Generator) -> list[Vehicle]:
@@ -81,7 +83,14 @@ def make_fleet(count: int, rng: np.random.Generator) -> list[Vehicle]:
             fleet.append(replace(fleet[rng.integers(len(fleet))], id=id_))
         else:
             fleet.append(make_vehicle(id_, list(_BODIES)[body], list(_COLOURS)[colour], rng))
-    return fleet
+    (plate_rng,) = rng.spawn(1)
+    return [replace(vehicle, plate=_make_plate(plate_rng)) for vehicle in fleet]
+
+
+def _make_plate(rng: np.random.Generator) -> str:
+    """Like AB12CDE."""
+    letters = "".join(rng.choice(_PLATE_LETTERS, 5))
+    return f"{letters[:2]}{rng.integers(100):02}{letters[2:]}"
 
 
 def make_vehicle(id_: str, body: Body, colour: str, rng: np.random.Generator) -> Vehicle:

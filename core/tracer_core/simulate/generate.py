@@ -85,7 +85,9 @@ def _truth(town: Town, seen: Sequence[Mapping[str, list[TrueVisit]]]) -> Truth:
         visits = [visit for at_camera in seen for visit in at_camera.get(vehicle.id, ())]
         if visits:
             visits.sort(key=lambda visit: visit.enter_s)
-            vehicles.append(TrueVehicle(vehicle.id, vehicle.body, vehicle.colour, tuple(visits)))
+            vehicles.append(
+                TrueVehicle(vehicle.id, vehicle.body, vehicle.colour, tuple(visits), vehicle.plate)
+            )
     scenario = town.scenario
     end_s = scenario.start_s + scenario.length_s
     return Truth(scenario.seed, scenario.start_s, end_s, tuple(vehicles))

@@ -38,6 +38,7 @@ class TrueVehicle:
     body: str
     colour: str
     visits: tuple[TrueVisit, ...]
+    plate: str = ""
 
 
 @dataclass(frozen=True)

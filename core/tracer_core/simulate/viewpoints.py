@@ -10,6 +10,7 @@ from tracer_core.model.picture import Floats
 from tracer_core.simulate.roads import RoadNetwork
 
 WIDTH, HEIGHT = 960, 540
+SHARP_EVERY = 3  # of so many cameras, one films at twice that size, and so can read plates
 # The top of the picture meets the ground this far beyond the junction. More shows more of the
 # town, and sooner overlaps the next camera's view.
 _SIGHT_BEYOND_M = 46.0
@@ -19,7 +20,10 @@ _JUNCTION_IN_VIEW_M, _FURTHEST_BACK = 24.0, 1.35
 
 @dataclass(frozen=True)
 class Viewpoint:
-    """A camera on a pole. `number` counts from 0; `tilt_deg` is down from level."""
+    """A camera on a pole. `number` counts from 0; `tilt_deg` is down from level.
+
+    Its frames are `scale` times WIDTH by HEIGHT.
+    """
 
     number: int
     name: str
@@ -30,6 +34,7 @@ class Viewpoint:
     heading_deg: float
     tilt_deg: float
     view_deg: float
+    scale: int = 1
 
     @property
     def camera(self) -> str:
@@ -75,4 +80,5 @@ def _mount(network: RoadNetwork, junction: str, number: int, rng: np.random.Gene
         heading_deg=math.degrees(heading) % 360,
         tilt_deg=math.degrees(half_height + math.atan2(height_m, distance_m + _SIGHT_BEYOND_M)),
         view_deg=float(view_deg),
+        scale=1 if number % SHARP_EVERY else 2,
     )

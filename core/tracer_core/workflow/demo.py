@@ -10,7 +10,7 @@ from tracer_core.model.errors import TracerError
 from tracer_core.model.folders import data_folder
 from tracer_core.model.picture import Box
 from tracer_core.model.progress import OnProgress, Progress, ignore_progress
-from tracer_core.simulate.demo import generate_demo
+from tracer_core.simulate.demo import DEMO_VERSION, generate_demo
 from tracer_core.simulate.showing import most_inviting, suggested_visit
 from tracer_core.simulate.truth import load_truth
 from tracer_core.site.create import SiteSources, create_site
@@ -39,7 +39,7 @@ class DemoStart:
 
 def prepare_demo(on_progress: OnProgress = ignore_progress) -> DemoStart:
     """Builds the town on first use. The case keeps the analyst's searches between starts."""
-    folder = data_folder() / "demo"
+    folder = data_folder() / f"demo-{DEMO_VERSION}"
     town, case_path = folder / "town", folder / f"Demo town{CASE_SUFFIX}"
     built = town / "first click.json"  # written last
     try:

@@ -8,6 +8,7 @@ import numpy as np
 
 from tracer_core.model.picture import Floats, Image
 from tracer_core.simulate.render.arms import Surroundings
+from tracer_core.simulate.render.layers import Rectangle
 from tracer_core.simulate.render.light import Light, choose_light, develop, linear
 from tracer_core.simulate.render.projection import (
     Projection,
@@ -39,6 +40,14 @@ class Backdrop:
     view: Projection
     eye: Floats
 
+    @property
+    def frame(self) -> Rectangle:
+        return Rectangle(0, 0, self.view.width, self.view.height)
+
+    @property
+    def scale(self) -> int:
+        return self.view.width // WIDTH
+
     def sun_share(self, points: Floats) -> float:
         """The share of the points that are clear of the scenery's shadows."""
         x, y, height_m = self.sun_map.projection.project(points).T
@@ -56,20 +65,30 @@ def render_backdrop(around: Surroundings, viewpoint: Viewpoint, seed: int) -> Ba
     surfaces = Surfaces(fine, ground, eye, light.toward_sun)
     bare = surfaces.nearness.copy()
     surfaces.draw(scenery.solids)
-    cover = _halved(cv2.compare(surfaces.nearness, bare, cv2.CMP_GT))
+    standing = cv2.compare(surfaces.nearness, bare, cv2.CMP_GT)
+    colours, cover = _halved(surfaces.colours), _halved(standing)
     middle = junction.at + 0.5 * (junction.at - eye[:2])
     sun_map = _sun_map(scenery.solids, light, middle)
     places = _places(surfaces)
     lit = _in_sun(places, sun_map, light)
-    radiance = _radiance(_halved(surfaces.colours), lit, _openness(places, cover), light)
+    openness = _openness(places, cover)
+    if viewpoint.scale > 1:  # the drawing is fine enough as it is, and light needs no more detail
+        colours, cover = _smoothed(surfaces.colours), _smoothed(standing)
+        lit, openness = (np.asarray(cv2.resize(each, None, fx=2, fy=2)) for each in (lit, openness))
+        places = places.repeat(2, axis=0).repeat(2, axis=1)
+    radiance = _radiance(colours, lit, openness, light)
     picture = cv2.cvtColor(develop(radiance).astype(np.uint8), cv2.COLOR_RGB2BGR)
     sunlit = (lit * (255 - cover)).astype(np.uint8)
-    view = camera_projection(viewpoint)
+    view = camera_projection(viewpoint, viewpoint.scale)
     return Backdrop(np.asarray(picture, np.uint8), cover, places, sunlit, sun_map, light, view, eye)
 
 
 def _halved(image: cv2.typing.MatLike) -> Image:
     return np.asarray(cv2.resize(image, (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA), np.uint8)
+
+
+def _smoothed(image: cv2.typing.MatLike) -> Image:
+    return np.asarray(cv2.GaussianBlur(image, (3, 3), 0.7), np.uint8)
 
 
 def _sun_map(solids: Sequence[Solid], light: Light, middle: Floats) -> DepthMap:
@@ -108,7 +127,7 @@ def _openness(places: Floats, cover: Image) -> Floats:
 
 def _radiance(colours: Image, lit: Floats, openness: Floats, light: Light) -> Floats:
     albedo = linear(np.arange(256, dtype=np.float32)).take(colours[..., :3])
-    falloff = light.falloff(*np.indices((HEIGHT, WIDTH), np.float32)[::-1])
+    falloff = light.falloff(*np.indices(lit.shape, np.float32)[::-1] * (HEIGHT / len(lit)))
     shares = np.dstack([lit * colours[..., 3] * falloff / 255, openness * falloff])
     radiance: Floats = albedo * cv2.transform(shares, np.column_stack([light.sun, light.sky]))
     return radiance

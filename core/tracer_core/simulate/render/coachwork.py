@@ -9,6 +9,7 @@ from tracer_core.simulate.fleet import Body, Vehicle
 from tracer_core.simulate.render.body_shapes import SHAPES
 from tracer_core.simulate.render.cabins import PLASTIC, add_upper_body
 from tracer_core.simulate.render.mesh import Finish, Mesh, MeshBuilder
+from tracer_core.simulate.render.number_plates import PLATE_HEIGHT_M, PLATE_WIDTH_M
 
 _TYRE = Finish((30, 30, 32))
 _VOID = Finish((12, 12, 13))
@@ -93,8 +94,8 @@ class _LowerBody:
                 grille = (under_m - 0.12 * self._vehicle.styling, over_m - 0.01)
                 builder.end(x, (0.05 - inner_m, inner_m - 0.05), grille, _VOID, way)
                 builder.end(x, (-0.05, 0.05), (over_m - 0.1, over_m - 0.04), _ALLOY, way)
-            plate_m = low_m - 0.03 if way > 0 else under_m - 0.14
-            builder.end(x, (-0.25, 0.25), (plate_m, plate_m + 0.11), _PLATE, way)
+            plate_m = self._floor_m + 0.05 if way > 0 else under_m - 0.03 - PLATE_HEIGHT_M
+            builder.plate(x, PLATE_WIDTH_M / 2, (plate_m, plate_m + PLATE_HEIGHT_M), _PLATE, way)
 
     def add_doors(self, builder: MeshBuilder) -> None:
         vehicle, shape = self._vehicle, self._shape

@@ -6,9 +6,8 @@ import cv2
 import numpy as np
 
 from tracer_core.model.picture import Floats, Image
-from tracer_core.simulate.render.layers import FRAME, Layer, Rectangle
+from tracer_core.simulate.render.layers import Layer, Rectangle
 from tracer_core.simulate.render.sprites import Sprite
-from tracer_core.simulate.viewpoints import HEIGHT, WIDTH
 
 
 class Compositor:
@@ -17,8 +16,9 @@ class Compositor:
     def __init__(self, backdrop: Image, eye: Floats) -> None:
         self._backdrop, self._eye = backdrop, eye
         self._shown: list[Layer] = []
-        self.frame = np.empty((HEIGHT * 3 // 2, WIDTH), np.uint8)
-        self._redraw(FRAME)
+        height, width = backdrop.shape[:2]
+        self.frame = np.empty((height * 3 // 2, width), np.uint8)
+        self._redraw(Rectangle(0, 0, width, height))
 
     def compose(
         self, sprites: Sequence[Sprite], lamps: Sequence[Layer] = ()
@@ -62,7 +62,8 @@ class Compositor:
             layer.lay_over(picture, area)
         planes = cv2.cvtColor(picture, cv2.COLOR_BGR2YUV_I420)
         self.frame[area.window] = planes[: area.height]
-        chroma = self.frame[HEIGHT:].reshape(2, HEIGHT // 2, WIDTH // 2)
+        height, width = self._backdrop.shape[:2]
+        chroma = self.frame[height:].reshape(2, height // 2, width // 2)
         patch = chroma[:, area.top // 2 : area.bottom // 2, area.left // 2 : area.right // 2]
         patch[:] = planes[area.height :].reshape(patch.shape)
 

@@ -7,7 +7,6 @@ import cv2
 import numpy as np
 
 from tracer_core.model.picture import Floats, Image
-from tracer_core.simulate.viewpoints import HEIGHT, WIDTH
 
 
 @dataclass(frozen=True)
@@ -50,12 +49,6 @@ class Rectangle:
     def joined(self, other: "Rectangle") -> "Rectangle":
         left, top = min(self.left, other.left), min(self.top, other.top)
         return Rectangle(left, top, max(self.right, other.right), max(self.bottom, other.bottom))
-
-    def within_frame(self) -> "Rectangle | None":
-        return self.overlap(FRAME)
-
-
-FRAME = Rectangle(0, 0, WIDTH, HEIGHT)
 
 
 @dataclass(frozen=True, eq=False)

@@ -28,7 +28,8 @@ class Mesh:
 
     Face i has `vertices[spans[i]]`. A camera above the vehicle sees the faces that point toward
     it correctly if it paints them in the order `from_ahead` or `from_behind`, according to which
-    side of `divide_m` it is on. `hull` is a few points that span the shape.
+    side of `divide_m` it is on. `hull` is a few points that span the shape. `plates` are the faces
+    that carry lettering.
     """
 
     vertices: Floats
@@ -41,6 +42,7 @@ class Mesh:
     from_behind: NDArray[np.intp]
     divide_m: float
     hull: Floats
+    plates: frozenset[int]
 
 
 class MeshBuilder:
@@ -51,6 +53,7 @@ class MeshBuilder:
         self._outwards: list[Triple] = []
         self._finishes: list[Finish] = []
         self._hull: list[Floats] = []
+        self._plates: set[int] = set()
         self._cargo: tuple[int, int, float] | None = None
 
     def __len__(self) -> int:
@@ -74,6 +77,11 @@ class MeshBuilder:
     def end(self, x: float, y: Extent, z: Extent, finish: Finish, way: float) -> None:
         corners = [(x, y[0], z[0]), (x, y[1], z[0]), (x, y[1], z[1]), (x, y[0], z[1])]
         self.face(corners, (way, 0, 0), finish)
+
+    def plate(self, x: float, half_m: float, z: Extent, finish: Finish, way: float) -> None:
+        """Its corners run clockwise from the top left, for someone who faces it."""
+        self._plates.add(len(self))
+        self.end(x, (-way * half_m, way * half_m), (z[1], z[0]), finish, way)
 
     def top(self, x: Extent, y: Extent, z: float, finish: Finish) -> None:
         corners = [(x[0], y[0], z), (x[1], y[0], z), (x[1], y[1], z), (x[0], y[1], z)]
@@ -118,4 +126,5 @@ class MeshBuilder:
             from_behind=order,
             divide_m=divide_m,
             hull=np.vstack(self._hull),
+            plates=frozenset(self._plates),
         )

@@ -38,7 +38,7 @@ def _lamp(backdrop: Backdrop, arm: Arm, aspect: Aspect) -> Layer | None:
     post = arm.sign_post
     lens = post.place(_LENS + np.array([LENS_FORWARD_M, 0, LENS_HEIGHTS_M[aspect] - 0.02]))
     pixels = backdrop.view.project(lens)[:, :2]
-    area = Rectangle.around(pixels[:, 0], pixels[:, 1], margin_px=4).within_frame()
+    area = Rectangle.around(pixels[:, 0], pixels[:, 1], margin_px=4).overlap(backdrop.frame)
     if not area or post.along @ (backdrop.eye[:2] - post.at) <= 0:
         return None
     disc = np.zeros((area.height, area.width), np.uint8)

@@ -15,8 +15,8 @@ from tracer_core.simulate.render.coachwork import model_vehicle
 from tracer_core.simulate.render.layers import Layer, Rectangle
 from tracer_core.simulate.render.light import develop
 from tracer_core.simulate.render.mesh import Mesh
+from tracer_core.simulate.render.number_plates import letter_plate
 from tracer_core.simulate.render.projection import SUBPIXEL_BITS, subpixels
-from tracer_core.simulate.viewpoints import HEIGHT, WIDTH
 
 _FOOTPRINT = np.array([(1, 1, 0), (1, -1, 0), (-1, -1, 0), (-1, 1, 0)])
 _FINE_BELOW_PX = 20_000  # smaller sprites get 16 samples a pixel, which keeps their trim thin
@@ -102,10 +102,15 @@ class SpritePainter:
         x, y = pixels[:, 0] + 0.5, pixels[:, 1] + 0.5
         whole = Rectangle.around(x, y, margin_px=1)
         shadow = self._shadow(pose, mesh)
-        if not (shown := whole.within_frame()) or pixels[:, 2].max() > _NEAREST:
+        frame = self._backdrop.frame
+        if not (shown := whole.overlap(frame)) or pixels[:, 2].max() > _NEAREST:
             return Sprite(pose, None, shadow, (0, 0, 0, 0), 0)
-        left, right = (round(min(max(float(side), 0), WIDTH), 1) for side in (x.min(), x.max()))
-        top, bottom = (round(min(max(float(side), 0), HEIGHT), 1) for side in (y.min(), y.max()))
+        left, right = (
+            round(min(max(float(side), 0), frame.right), 1) for side in (x.min(), x.max())
+        )
+        top, bottom = (
+            round(min(max(float(side), 0), frame.bottom), 1) for side in (y.min(), y.max())
+        )
         drawn = self._draw(pose, mesh, pixels[:, :2], whole)
         area_px = cv2.sumElems(drawn)[3] / 255
         body = self._behind_scenery(pose, drawn[shown.inside(whole)], shown)
@@ -116,17 +121,20 @@ class SpritePainter:
         eye = pose.to_own(self._backdrop.eye)
         order = mesh.from_ahead if eye[0] > mesh.divide_m else mesh.from_behind
         faces = order[np.einsum("ij,ij->i", eye - mesh.centres, mesh.normals)[order] > 0]
-        falloff = self._backdrop.light.falloff(*pixels[0])
+        falloff = self._backdrop.light.falloff(*pixels[0] / self._backdrop.scale)
         colours = np.full((len(faces), 4), 255.0)
         colours[:, 2::-1] = develop(self._radiance(pose, mesh, faces, eye) * falloff)
-        scale = 4 if area.width * area.height < _FINE_BELOW_PX else 2
-        corners = subpixels((pixels - (area.left, area.top) + 0.5) * scale - 0.5)
+        scale = 4 if area.width * area.height < _FINE_BELOW_PX and self._backdrop.scale == 1 else 2
+        places = (pixels - (area.left, area.top) + 0.5) * scale - 0.5
+        corners = subpixels(places)
         canvas: cv2.typing.MatLike = np.zeros(
             (scale * area.height, scale * area.width, 4), np.uint8
         )
         fill, spans = cv2.fillConvexPoly, mesh.spans
         for face, colour in zip(faces.tolist(), colours.tolist(), strict=True):
             fill(canvas, corners[spans[face]], colour, cv2.LINE_8, SUBPIXEL_BITS)
+            if face in mesh.plates and pose.vehicle.plate:
+                letter_plate(np.asarray(canvas, np.uint8), places[spans[face]], pose.vehicle.plate)
         while len(canvas) > area.height:  # halving has a fast path that quartering lacks
             canvas = cv2.resize(canvas, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
         return np.asarray(canvas, np.uint8)
@@ -171,13 +179,15 @@ class SpritePainter:
         hull = pose.to_town(mesh.hull)
         cast = hull - hull[:, 2:] * light.toward_sun / light.toward_sun[2]
         pixels = backdrop.view.project(np.vstack([pose.footprint, cast]))
-        blur_px = 1.5 + 0.7 * light.softness_px
-        area = Rectangle.around(pixels[:, 0], pixels[:, 1], 3 * blur_px + 4).within_frame()
+        blur_px = (1.5 + 0.7 * light.softness_px) * backdrop.scale
+        area = Rectangle.around(pixels[:, 0], pixels[:, 1], 3 * blur_px + 4).overlap(backdrop.frame)
         if not area or pixels[:, 2].max() > _NEAREST:
             return None
         corners = subpixels((pixels[:, :2] - (area.left + 0.5, area.top + 0.5)) / 2)
         sun = _soft_polygon(cv2.convexHull(corners), light.shadow_darkness, blur_px, area)
-        contact = _soft_polygon(corners[:4], _CONTACT_DARKNESS, 100 * pixels[0, 2], area)
+        contact = _soft_polygon(
+            corners[:4], _CONTACT_DARKNESS, 100 * backdrop.scale * pixels[0, 2], area
+        )
         sun = cv2.multiply(sun, backdrop.sunlit[area.window], scale=1 / 255)
         contact = cv2.multiply(contact, self._open_ground[area.window], scale=1 / 255)
         darkness = cv2.addWeighted(sun, 1, contact, 1 - 0.7 * light.shadow_darkness, 0)
