@@ -1,6 +1,7 @@
 """A video's size and length, reading as little of the file as can be trusted."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 
 import av
@@ -15,8 +16,40 @@ from tracer_core.footage.container import (
     open_video,
 )
 from tracer_core.footage.packets import index_onwards, packet_index, stamped_packets
-from tracer_core.footage.pictures import upright_size
+from tracer_core.footage.pictures import upright_picture, upright_size
 from tracer_core.footage.reader import decode_packet
+from tracer_core.footage.stated_start import stated_start
+from tracer_core.model.picture import Image
+from tracer_core.model.recording import Span
+
+VIDEO_SUFFIXES = frozenset(
+    [
+        ".mp4",
+        ".m4v",
+        ".mov",
+        ".3gp",
+        ".mkv",
+        ".webm",
+        ".avi",
+        ".ts",
+        ".mts",
+        ".m2ts",
+        ".mpg",
+        ".mpeg",
+        ".ps",
+        ".vob",
+        ".dav",
+        ".flv",
+        ".asf",
+        ".wmv",
+        ".264",
+        ".h264",
+        ".avc",
+        ".265",
+        ".h265",
+        ".hevc",
+    ]
+)
 
 # These list their keyframes, and their timestamps only rise. Others are read from end to end.
 _FORMATS_WITH_CONTENTS = ("mov", "matroska", "avi")
@@ -29,15 +62,29 @@ class VideoHeader:
     width: int
     height: int
     duration_s: float
+    gaps: tuple[Span, ...] = ()
+    stated_start: datetime | None = None
+    rate_assumed: bool = False
+    exact: bool = True
 
 
-def read_header(path: Path) -> VideoHeader:
+def read_header(path: Path, length_s: float | None = None, *, exact: bool = False) -> VideoHeader:
     container, stream = open_video(path)
     with container, explaining_failures(path):
         first_pts, frame = _first_frame(path, container, stream)
         width, height = upright_size(frame)
         duration_s = _duration_from_last_keyframe(path, container, stream, first_pts)
-    return VideoHeader(width, height, duration_s or packet_index(path).duration_s)
+        start = stated_start(container, stream)
+    return VideoHeader(width, height, duration_s or packet_index(path).duration_s, (), start)
+
+
+def thumbnail(path: Path, width_px: int = 320) -> Image:
+    container, stream = open_video(path)
+    with container, explaining_failures(path):
+        _, frame = _first_frame(path, container, stream)
+    picture = upright_picture(frame)
+    stride = -(-picture.shape[1] // width_px)
+    return picture[::stride, ::stride].copy()
 
 
 def _first_frame(
