@@ -6,11 +6,12 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from tracer_core.model.control import SearchControl
-from tracer_core.model.detections import Detections
+from tracer_core.model.detections import Detections, Light
 from tracer_core.model.events import Query, Scope, Sighting
 from tracer_core.model.ground import Ground
 from tracer_core.model.network import Camera, Link, SiteMap
 from tracer_core.model.picture import Box
+from tracer_core.model.plates import Plate
 from tracer_core.model.recording import Moment, Span
 from tracer_core.model.trajectory import Trajectory
 from tracer_core.model.world import Likeness
@@ -53,6 +54,7 @@ class Pass:
     toward: tuple[int, int] = (1, 0)
     lane: int = 0
     ratio: float | None = None
+    plate: str | None = field(default=None, repr=False)
 
     def box(self, time_s):
         moving_s = self.leave_s - self.enter_s - self.wait_s
@@ -80,6 +82,8 @@ class Street:
     footage: dict[str, list[tuple[float, float]]] = field(default_factory=dict)
     history: tuple = ()
     examined: list[Moment] = field(default_factory=list)
+    plates_read: list[Pass] = field(default_factory=list)
+    light: Light = Light.GOOD
     vehicles_per_frame = 0.3
 
     def spans(self, camera):
@@ -104,10 +108,15 @@ class Street:
         shown = {each.box(moment.pts / 10): each for each in self._in_view(moment)}
         return np.array([shown.get(box, Pass("", 0, 0, "")).vector() for box in boxes])
 
+    def read_plate(self, moment, box, others):
+        each = self.pass_of(Sighting(moment, box))
+        self.plates_read.append(each)
+        return Plate(each.plate, 0.99) if each.plate else None
+
     def frame_size(self, moment):
         return SIZE
 
-    def vectors(self, features):
+    def vectors(self, features, camera=None):
         return features
 
     def compare(self, target, other):
@@ -152,7 +161,9 @@ class Street:
         shown = self._in_view(moment)
         boxes = np.reshape([each.box(moment.pts / 10).corners for each in shown], (-1, 4))
         features = np.reshape([each.vector() for each in shown], (-1, 256))
-        return Detections(boxes, np.ones(len(shown)), np.zeros(len(shown), int), features, SIZE)
+        return Detections(
+            boxes, np.ones(len(shown)), np.zeros(len(shown), int), features, SIZE, self.light
+        )
 
 
 def drive(cameras, start_s=0.0, in_view_s=4.0, travel_s=12.0, **options):

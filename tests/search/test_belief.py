@@ -98,7 +98,7 @@ def test_looks_between_two_hits_for_a_glimpse_that_sampling_skipped():
     assert street.passes_hit(street.follow()) == route[1:]
 
 
-@pytest.mark.parametrize("cameras", ["abcdab", "abab"], ids=["loop", "u-turns"])
+@pytest.mark.parametrize("cameras", ["abcdab", "ababa"], ids=["loop", "u-turns"])
 def test_finds_each_return_to_a_camera(cameras):
     block = town({"a": (0, 0), "b": (150, 0), "c": (150, 150), "d": (0, 150)}, "ab bc cd da")
     route = drive(cameras)

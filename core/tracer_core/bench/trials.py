@@ -3,7 +3,7 @@
 import statistics
 import tempfile
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,6 +19,7 @@ from tracer_core.site.store import Site
 from tracer_core.workflow.batch import follow_all
 
 SAME_VEHICLE_OVERLAP = 0.3
+OFFERED = 3
 SAME_FRAME_S = 0.15  # truth has a box at least ten times a second
 
 
@@ -56,7 +57,9 @@ class Trial:
 class Result:
     """`right` means every expected passage found, and no hit on anything else.
 
-    `cameras` is the true route: the query's camera, then those of the expected passages.
+    `cameras` is the true route: the query's camera, then those of the expected passages. `hops`
+    start at a true sighting and have an expected passage still to find; at `hops_offered` of them a
+    true passage was among the search's best three candidates.
     """
 
     query: str
@@ -65,6 +68,8 @@ class Result:
     expected: int
     found: int
     wrong: int
+    hops: int
+    hops_offered: int
     frames: int
     seconds: float
     seconds_to_last_hit: float
@@ -72,7 +77,10 @@ class Result:
 
 @dataclass(frozen=True)
 class Scores:
-    """Vehicles that `reappear` have an expected passage; those that `vanish` have none."""
+    """Vehicles that `reappear` have an expected passage; those that `vanish` have none.
+
+    `recall` is the share of `sightings` found, and `precision` the share of hits that were right.
+    """
 
     reappear: int
     reappear_right: int
@@ -81,6 +89,10 @@ class Scores:
     sightings: int
     sightings_found: int
     wrong_hits: int
+    recall: float | None
+    precision: float | None
+    hops: int
+    hops_offered: int
     mean_frames: float
     mean_seconds: float
     results: tuple[Result, ...]
@@ -127,6 +139,7 @@ def judge(trial: Trial, trajectory: Trajectory, seconds_to_last_hit: float = 0.0
     expected = [passage for passage in trial.passages if passage.expected]
     found = sum(any(map(passage.shows, hits)) for passage in expected)
     wrong = sum(not any(passage.shows(hit) for passage in trial.passages) for hit in hits)
+    hops = list(_hops(trial, trajectory))
     return Result(
         trial.query.name,
         (trial.query.camera, *(passage.camera for passage in expected)),
@@ -134,10 +147,28 @@ def judge(trial: Trial, trajectory: Trajectory, seconds_to_last_hit: float = 0.0
         len(expected),
         found,
         wrong,
+        len(hops),
+        sum(hops),
         trajectory.frames_examined,
         trajectory.ended.seconds,
         seconds_to_last_hit,
     )
+
+
+def _hops(trial: Trial, trajectory: Trajectory) -> Iterator[bool]:
+    """For each hop forward from a true sighting, whether a later one was offered."""
+    assert trajectory.ended
+    start = trajectory.query.sighting
+    hits = [hit for hit in trajectory.hits if hit.candidate.seen.end_s > start.moment.time_s]
+    origins = [start, *(hit.candidate.sighting for hit in hits)]
+    offers = [[hit.candidate.id, *(o.candidate for o in hit.runners_up)] for hit in hits]
+    offers.append([option.candidate for option in trajectory.ended.closest])
+    for origin, ids in zip(origins, offers, strict=True):
+        shown = [place for place, passage in enumerate(trial.passages) if passage.shows(origin)]
+        later = trial.passages[shown[0] + 1 :] if shown else trial.passages
+        if (shown or origin is start) and any(passage.expected for passage in later):
+            offered = [trajectory.candidates[id_].sighting for id_ in ids[:OFFERED]]
+            yield any(passage.shows(each) for passage in later for each in offered)
 
 
 def scores(results: Sequence[Result]) -> Scores:
@@ -145,14 +176,20 @@ def scores(results: Sequence[Result]) -> Scores:
         raise TracerError("There is no vehicle to follow in this footage.")
     reappear = [result for result in results if result.expected]
     vanish = [result for result in results if not result.expected]
+    expected, found = sum(each.expected for each in results), sum(each.found for each in results)
+    wrong = sum(result.wrong for result in results)
     return Scores(
         len(reappear),
         sum(result.right for result in reappear),
         len(vanish),
         sum(result.right for result in vanish),
-        sum(result.expected for result in results),
-        sum(result.found for result in results),
-        sum(result.wrong for result in results),
+        expected,
+        found,
+        wrong,
+        found / expected if expected else None,
+        found / (found + wrong) if found + wrong else None,
+        sum(result.hops for result in results),
+        sum(result.hops_offered for result in results),
         statistics.fmean(result.frames for result in results),
         statistics.fmean(result.seconds for result in results),
         tuple(results),

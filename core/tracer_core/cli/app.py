@@ -35,6 +35,7 @@ for area in (footage, network, clocks):
     app.add_typer(area.app)
 app.command()(search.search)
 app.command()(search.keep_looking)
+app.command()(search.rerun)
 for area in (review, report, verify, index, find, appearance, plates):
     app.add_typer(area.app)
 app.add_typer(history.app, name="history", help="Manage traffic history.", no_args_is_help=True)

@@ -15,6 +15,10 @@ from tracer_core.site.store import Site
 if TYPE_CHECKING:
     from tracer_core.bench.trials import Result, Scores
 
+Town = Annotated[Path, typer.Argument(help="A generated town, with its truth.json.")]
+Vehicles = Annotated[int, typer.Option(min=1, help="How many to draw at random.")]
+Draw = Annotated[int, typer.Option(min=0, help="Of the draw.")]
+
 app = typer.Typer()
 app.command()(bench_search.search)
 app.command()(bench_search.paper)
@@ -35,18 +39,31 @@ def fork(
 
 
 @app.command()
-def town(
-    folder: Annotated[Path, typer.Argument(help="A generated town, with its truth.json.")],
-    vehicles: Annotated[int, typer.Option(min=1, help="How many to draw at random.")] = 10,
-    seed: Annotated[int, typer.Option(min=0, help="Of the draw.")] = 0,
-    as_json: AsJson = False,
-) -> None:
+def town(folder: Town, vehicles: Vehicles = 10, seed: Draw = 0, as_json: AsJson = False) -> None:
     """Follow vehicles through a generated town, with no history."""
     from tracer_core.bench.town import run_town
 
     with progress_bar() as on_progress:
         scores = run_town(folder, vehicles, seed, on_progress)
     _print_scores(scores, as_json)
+
+
+@app.command()
+def analyst(folder: Town, vehicles: Vehicles = 10, seed: Draw = 0, as_json: AsJson = False) -> None:
+    """Review searches in a generated town, answering from its ground truth."""
+    from tracer_core.bench.town import review_town
+
+    with progress_bar() as on_progress:
+        results = review_town(folder, vehicles, seed, on_progress)
+    names = "sightings", "confirmed", "other_confirmed", "decisions"
+    totals = {name: sum(getattr(result, name) for result in results) for name in names}
+    if as_json:
+        print_json(totals | {"results": [asdict(result) for result in results]})
+    else:
+        typer.echo(
+            "{confirmed} of {sightings} sightings confirmed, and {other_confirmed} that were brief "
+            "or hidden, in {decisions} decisions.".format(**totals)
+        )
 
 
 @app.command()
@@ -102,6 +119,12 @@ def _print_scores(scores: "Scores", as_json: bool) -> None:
         ("Reappear, and were followed rightly", scores.reappear_right, scores.reappear),
         ("Do not reappear, and got no wrong hit", scores.vanish_right, scores.vanish),
         ("Sightings found", scores.sightings_found, scores.sightings),
+        (
+            "Hits that were right",
+            scores.sightings_found,
+            scores.sightings_found + scores.wrong_hits,
+        ),
+        ("Hops with the vehicle among the best three", scores.hops_offered, scores.hops),
     ):
         if count:
             typer.echo(f"{label}: {right} of {count} ({right / count:.0%})")

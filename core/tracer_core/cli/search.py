@@ -12,14 +12,13 @@ from tracer_core.cli.site import SiteFolder
 from tracer_core.cli.trajectories import print_trajectories
 from tracer_core.model.control import SearchControl
 from tracer_core.model.errors import TracerError
-from tracer_core.model.events import RoundDone, Scope
+from tracer_core.model.events import Scope
 from tracer_core.model.picture import Box
-from tracer_core.model.progress import Progress
 from tracer_core.model.times import parse_time
 from tracer_core.search.policy import DEFAULT_POLICY
 from tracer_core.site.queries import QueryRow, read_queries
 from tracer_core.site.store import Site
-from tracer_core.workflow.batch import follow_all
+from tracer_core.workflow.batch import follow_all, run_to_end
 from tracer_core.workflow.investigation import Investigation
 
 
@@ -61,16 +60,26 @@ def keep_looking(
     case: CaseFile,
     query: QueryName,
     sweep: Annotated[bool, typer.Option("--sweep", help="Examine all that is left.")] = False,
+    doubt_clocks: Annotated[
+        bool, typer.Option("--doubt-clocks", help="Look where an unchecked clock may put it.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Go on with a stored search: from where it was stopped, or further past its ends."""
     with Investigation.open(case) as investigation, progress_bar() as on_progress:
         trajectory = trajectory_named(investigation, query)
-        id_ = trajectory.query.id
-        for event in investigation.keep_looking(id_, SearchControl(), on_progress, sweep):
-            trajectory.apply(event)
-            if isinstance(event, RoundDone):
-                on_progress(Progress(f"{event.frames_examined} frames examined"))
+        events = investigation.keep_looking(
+            trajectory.query.id, SearchControl(), on_progress, sweep, doubt_clocks
+        )
+        trajectory = run_to_end(events, on_progress, trajectory)
+    print_trajectories([trajectory], investigation.map, as_json)
+
+
+def rerun(case: CaseFile, query: QueryName, as_json: AsJson = False) -> None:
+    """Search again from a stored search's click, after a clock or the footage has changed."""
+    with Investigation.open(case) as investigation, progress_bar() as on_progress:
+        id_ = trajectory_named(investigation, query).query.id
+        trajectory = run_to_end(investigation.rerun(id_, SearchControl(), on_progress), on_progress)
     print_trajectories([trajectory], investigation.map, as_json)
 
 

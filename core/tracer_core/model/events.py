@@ -28,8 +28,8 @@ class Scope:
     Each step of `patience` looks four times as long past the trail's ends, for a vehicle that
     stopped out of view. `sweep` examines what is left there at a frame a second or closer.
     `horizon_s` fixes how long a move between two cameras may take; None leaves it to the policy.
-    With `ask`, the search waits for the analyst at each doubtful hop. `doubt_clocks` lets any
-    clock that is unchecked be minutes or whole hours off.
+    With `ask`, the search waits for the analyst at each doubtful hop. Past the trail's ends,
+    the clocks of the cameras in `doubt_clocks` may be minutes or whole hours off.
     """
 
     forward: bool = True
@@ -38,7 +38,7 @@ class Scope:
     sweep: bool = False
     horizon_s: float | None = None
     ask: bool = False
-    doubt_clocks: bool = False
+    doubt_clocks: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -62,6 +62,7 @@ class Probe:
     moment: Moment
     boxes: tuple[Box, ...]
     similarities: tuple[float, ...]
+    light: Light = Light.GOOD
 
 
 @dataclass(frozen=True)
@@ -124,9 +125,14 @@ class SearchStarted:
 
 @dataclass(frozen=True)
 class SearchContinued:
-    """A search that had ended goes on from its hits. It opens a stream as SearchStarted does."""
+    """A search that had ended goes on from its hits. It opens a stream as SearchStarted does.
+
+    It describes all that it saw afresh, so its calibration and models may be newer ones.
+    """
 
     scope: Scope
+    calibration: int = 0
+    models: str = ""
 
 
 @dataclass(frozen=True)
@@ -141,7 +147,8 @@ class TargetFollowed:
 class RoundDone:
     """One batch of probes and the belief after it. `frames_examined` is the running total.
 
-    In a `backward` round the belief is about the sighting before, not the next.
+    In a `backward` round the belief is about the sighting before, not the next. The first round
+    of a hop has the belief that it started from as its `prior`.
     """
 
     number: int
@@ -151,6 +158,7 @@ class RoundDone:
     belief: Belief
     frames_examined: int
     backward: bool = False
+    prior: Belief | None = None
 
 
 @dataclass(frozen=True)
@@ -162,7 +170,7 @@ class CandidateWeighed:
 
 @dataclass(frozen=True)
 class UsualTravel:
-    """Of trips from leaving `source`'s view to entering `target`'s, 8 in 10 take this long.
+    """From the last view at `source` to the first at `target`, 8 trips in 10 take this long.
 
     `from_history` is False where the times are estimated from distance.
     """
@@ -176,13 +184,17 @@ class UsualTravel:
 
 @dataclass(frozen=True)
 class HitProposed:
-    """`via` are the hits that led from the query to this one, and `usual` the last move's time."""
+    """`via` are the hits that led from the query to this one, and `usual` the last move's time.
+
+    `instead_of` are the hits that stood rejected when it was chosen.
+    """
 
     choice: Option
     runners_up: tuple[Option, ...]
     frame_jpeg: bytes = b""
     via: tuple[int, ...] = ()
     usual: UsualTravel | None = None
+    instead_of: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)

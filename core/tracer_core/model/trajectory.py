@@ -1,7 +1,8 @@
 """What a search has found so far, folded from its events and decisions, live or stored."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from tracer_core.model.events import (
     Candidate,
@@ -40,7 +41,8 @@ class Hit:
 
     `review` gave it its state. `added` is set where the analyst put it there, and its
     `probability` is then the one it had as a runner-up, or 0. `rests_on_rejected` says that the
-    search came to it through a hit that has since been rejected.
+    search came to it through a hit that has since been rejected. One that `is_outdated` came of
+    that or of a decision since undone, so a new plan drops it unless the analyst stands by it.
     """
 
     candidate: Candidate
@@ -52,16 +54,25 @@ class Hit:
     added: HitAdded | None = None
     usual: UsualTravel | None = None
     rests_on_rejected: bool = False
+    is_outdated: bool = False
+
+    @property
+    def is_vouched_for(self) -> bool:
+        return self.state is ReviewState.CONFIRMED or (
+            self.added is not None and self.state is ReviewState.PROPOSED
+        )
 
 
 class Trajectory:
     """`ended` stays None while the search runs, and for good if the program was killed.
 
     It makes no difference where among the events a decision is applied, since the analyst and the
-    search work at the same time. `decisions` holds all that were logged, the undone included.
+    search work at the same time. `decisions` holds all that were logged, the undone included,
+    and `events` all of the search's own.
     """
 
     def __init__(self, started: SearchStarted, later: Iterable[Event | Decision] = ()) -> None:
+        self.events: list[Event] = [started]
         self.query = started.query
         self.frame_jpeg = started.frame_jpeg
         self.scope = started.query.scope
@@ -77,9 +88,12 @@ class Trajectory:
             self.apply(event)
 
     def apply(self, event: Event | Decision) -> None:
+        if isinstance(event, Decision):
+            self._decide(event)
+            return
+        if not isinstance(event, SearchStarted):
+            self.events.append(event)
         match event:
-            case SearchStarted():
-                pass
             case SearchContinued():
                 self.scope, self.ended = event.scope, None
             case TargetFollowed():
@@ -95,10 +109,11 @@ class Trajectory:
                 self._withdrawn.add(event.candidate)
             case SearchEnded():
                 self.ended = event
-            case _:
-                self.decisions.append(event)
-                if isinstance(event, HitAdded):
-                    self.candidates.setdefault(event.candidate.id, event.candidate)
+
+    def copy(self) -> "Trajectory":
+        started, *later = self.events
+        assert isinstance(started, SearchStarted)
+        return Trajectory(started, [*later, *self.decisions])
 
     @property
     def standing(self) -> dict[int, Undoable]:
@@ -117,10 +132,10 @@ class Trajectory:
         One that the analyst reviewed or added is never withdrawn.
         """
         reviews, added = self._verdicts()
-        rejected = {id_ for id_, each in reviews.items() if each.state is ReviewState.REJECTED}
         ids = dict.fromkeys([*(i for i in self._proposed if i not in self._withdrawn), *added])
         ids.update(dict.fromkeys(id_ for id_ in reviews if id_ in self._proposed))
-        hits = (self._hit(id_, reviews.get(id_), added.get(id_), rejected) for id_ in ids)
+        plain = {id_: self._hit(id_, reviews.get(id_), added.get(id_)) for id_ in ids}
+        hits = (self._with_footing(hit, plain) for hit in plain.values())
         return sorted(hits, key=lambda hit: hit.candidate.sighting.moment.time_s)
 
     @property
@@ -169,9 +184,14 @@ class Trajectory:
                         )
         return reviews, added
 
-    def _hit(
-        self, id_: int, review: Review | None, added: HitAdded | None, rejected: set[int]
-    ) -> Hit:
+    def _decide(self, decision: Decision) -> None:
+        self.decisions.append(decision)
+        if isinstance(decision, HitAdded):  # its stored frame is of the sighting that was chosen
+            chosen = decision.candidate
+            known = self.candidates.get(chosen.id, chosen)
+            self.candidates[chosen.id] = replace(known, sighting=chosen.sighting)
+
+    def _hit(self, id_: int, review: Review | None, added: HitAdded | None) -> Hit:
         proposal = self._proposed.get(id_) or self._as_runner_up(id_)
         return Hit(
             self.candidates[id_],
@@ -182,7 +202,20 @@ class Trajectory:
             review,
             added,
             proposal.usual,
-            not rejected.isdisjoint(proposal.via),
+        )
+
+    def _with_footing(self, hit: Hit, hits: Mapping[int, Hit]) -> Hit:
+        """A hit rests on those that led to it, back to one that the analyst vouches for."""
+        proposal = self._proposed.get(hit.candidate.id)
+        if proposal is None or hit.added:
+            return hit
+        rejected = {id_ for id_, each in hits.items() if each.state is ReviewState.REJECTED}
+        vouched_for = {id_ for id_, each in hits.items() if each.is_vouched_for}
+        footing = set(takewhile(lambda id_: id_ not in vouched_for, reversed(proposal.via)))
+        rests_on_rejected = bool(footing & rejected)
+        is_undone = not (footing <= hits.keys() and rejected.issuperset(proposal.instead_of))
+        return replace(
+            hit, rests_on_rejected=rests_on_rejected, is_outdated=rests_on_rejected or is_undone
         )
 
     def _as_runner_up(self, id_: int) -> HitProposed:
@@ -191,6 +224,6 @@ class Trajectory:
             for option in hit.runners_up:
                 if option.candidate == id_:
                     others = (hit.choice, *(o for o in hit.runners_up if o != option))
-                    return HitProposed(option, others, via=hit.via)
+                    return HitProposed(option, others)
         closest = self.ended.closest if self.ended else ()
         return HitProposed(next((o for o in closest if o.candidate == id_), Option(id_, 0.0)), ())

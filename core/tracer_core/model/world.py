@@ -6,6 +6,7 @@ from typing import Protocol
 
 from tracer_core.model.detections import Detections
 from tracer_core.model.picture import Box, Floats
+from tracer_core.model.plates import Plate
 from tracer_core.model.recording import Moment, Span
 
 
@@ -28,6 +29,10 @@ class World(Protocol):
         """The features of whatever lies in each box, detected or not."""
         ...
 
+    def read_plate(self, moment: Moment, box: Box, others: Sequence[Box]) -> Plate | None:
+        """Of the vehicle in the box, among the frame's other vehicles."""
+        ...
+
     def frame_size(self, moment: Moment) -> tuple[int, int]:
         """Width and height."""
         ...
@@ -45,7 +50,7 @@ class Matcher(Protocol):
         """How busy the site is: the more vehicles pass, the less one look-alike means."""
         ...
 
-    def vectors(self, features: Floats) -> Floats:
+    def vectors(self, features: Floats, camera: str | None = None) -> Floats:
         """Features as unit vectors, whose dot product is their similarity."""
         ...
 

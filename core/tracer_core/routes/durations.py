@@ -103,6 +103,9 @@ class Durations:
     def travel_at(self, source: str, target: str, time_s: float) -> Travel:
         return self._in_slot(source, target, self._slot(time_s))
 
+    def has_history(self, source: str, target: str) -> bool:
+        return len(self._moves.get((source, target), _NONE).times_s) > SITE_COUNT
+
     def _travel(self, source: str, target: str, slot: int) -> Travel:
         distances_m = self._distances_m(source, target)
         moves = self._moves.get((source, target), _NONE)

@@ -2,10 +2,13 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, reduce
+from itertools import pairwise
+from operator import add
 
 from tracer_core.model.network import Link, SiteMap, Visit
 from tracer_core.routes.direction import Bearing, course_ratio, direction_ratio
+from tracer_core.routes.duration import Duration
 from tracer_core.routes.durations import Durations
 from tracer_core.routes.geometry import Geometry
 from tracer_core.routes.predictor import LINKED_SHARE, LocalFrequency, NGram, Predictor
@@ -61,6 +64,12 @@ class RouteNetwork:
         }
         return _scaled(weights, 1 / (sum(weights.values()) + 1 - sum(shares.values())))
 
+    def travel(self, path: Sequence[str], time_s: float) -> Duration:
+        """From leaving the first camera's view to entering the last one's."""
+        moves = [self.durations.travel_at(*pair, time_s).duration for pair in pairwise(path)]
+        stays = [self.durations.dwell(pair, ()) for pair in pairwise(path[:-1])]
+        return reduce(add, moves + stays)
+
     def may_adjoin(self, camera: str) -> bool:
         """Whether the next view may start where this one ends, with no history to say when."""
         ways = (self.geometry.way(camera, other) for other in self.links.successors(camera))
@@ -87,6 +96,8 @@ class RouteNetwork:
     def _holding_course(self, path: Sequence[str], shares: Mapping[str, float]) -> dict[str, float]:
         """With nothing else to go by: drivers take short routes, so they keep their course."""
         here = path[-1]
+        if here in path[-3:-2]:  # this one has just turned back
+            return dict(shares)
         course_deg = self.geometry.course_deg(path[-COURSE_CAMERAS:][0], here)
         weights = {
             camera: share * course_ratio(course_deg, self.geometry.course_deg(here, camera))

@@ -37,7 +37,8 @@ def search(
     """
     frames = earlier.frames_examined if earlier else 0
     seconds = earlier.ended.seconds if earlier and earlier.ended else 0.0
-    yield SearchContinued(query.scope) if earlier else SearchStarted(query)
+    continued = SearchContinued(query.scope, query.calibration, query.models)
+    yield continued if earlier else SearchStarted(query)
     try:
         control.checkpoint()
         resumed = time.perf_counter()
@@ -53,12 +54,14 @@ def search(
                 control.checkpoint()
             resumed = time.perf_counter()
     except StopIteration as finished:
-        outcome, end = Outcome.DONE, finished.value
+        end = finished.value
     except Cancelled:
-        outcome, end = Outcome.CANCELLED, Ending(STOPPED)
+        end = Ending(STOPPED, outcome=Outcome.CANCELLED)
     except TracerError as error:
-        outcome, end = Outcome.FAILED, Ending(str(error))
+        end = Ending(str(error), outcome=Outcome.FAILED)
     except Exception as error:
         logging.getLogger(__name__).exception("The search failed")
-        outcome, end = Outcome.FAILED, Ending(f"The search stopped on a fault in Tracer: {error!r}")
-    yield SearchEnded(outcome, end.reason, frames, seconds, end.closest, end.unexamined, end.wanted)
+        end = Ending(f"The search stopped on a fault in Tracer: {error!r}", outcome=Outcome.FAILED)
+    yield SearchEnded(
+        end.outcome, end.reason, frames, seconds, end.closest, end.unexamined, end.wanted
+    )

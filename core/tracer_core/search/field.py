@@ -8,7 +8,6 @@ from tracer_core.model.picture import Floats
 from tracer_core.model.recording import Span
 from tracer_core.search.forecast import DWELL_SHARES, Forecast
 
-MISS_RATE = 0.2  # how often one frame fails to show a vehicle that is in view
 FINEST_STEP_S, COARSEST_STEP_S = 0.1, 0.5
 MOST_STEPS = 30_000
 CURVE_POINTS = 32
@@ -53,12 +52,12 @@ class CameraField:
         """The belief that a probe at each time would test."""
         return np.asarray(np.interp(self._side * times_s, self._onward_s, self._covered, 0.0, 0.0))
 
-    def discount(self, times_s: Sequence[float]) -> None:
+    def discount(self, times_s: Sequence[float], miss_rate: float) -> None:
         """Take in probes: the vehicle is there only if it is a detection, or was missed."""
         for step in map(self._step, times_s):
             if step >= 0:
                 for row, stay in zip(self._mass, self._stays, strict=True):
-                    row[max(step - stay + 1, 0) : step + 1] *= MISS_RATE
+                    row[max(step - stay + 1, 0) : step + 1] *= miss_rate
         if times_s:
             self._update()
 

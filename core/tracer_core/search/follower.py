@@ -41,7 +41,7 @@ class Follower:
         self.tracks: defaultdict[str, list[Track]] = defaultdict(list)
         self.target = self._open(TARGET_ID, examiner.clicked)
         self.kept = {self.target}  # on a trail, so never merged away
-        self._barred: list[Track] = []
+        self.barred: list[Track] = []
         self.take_in([examiner.clicked.moment])
 
     def restore(self, id_: int, path: Sequence[Sighting]) -> Track:
@@ -55,12 +55,12 @@ class Follower:
 
     def bar(self, track: Track) -> None:
         """The analyst rejected it, so learn its whole visit: no part of that may be a hit."""
-        self._barred.append(track)
+        self.barred.append(track)
         while steps := self.next_steps(track):
             self.take_steps(steps)
 
     def is_barred(self, track: Track) -> bool:
-        return any(track is barred or _is_part_of(track, barred) for barred in self._barred)
+        return any(track is barred or _is_part_of(track, barred) for barred in self.barred)
 
     def take_in(self, moments: Iterable[Moment]) -> None:
         """Give each detection that has none a track: one that is plainly its own, or a new one."""
@@ -81,6 +81,12 @@ class Follower:
                 else:
                     self._last_id += 1
                     self._open(self._last_id, view)
+
+    def read_plates(self, track: Track) -> bool:
+        """Returns whether there was a view left to read."""
+        views = track.worth_reading()
+        track.plates.update((view, self._examiner.plate_in(view)) for view in views)
+        return bool(views)
 
     def has_ended(self, track: Track, side: int) -> bool:
         """Whether it has been followed out of view on that side."""
@@ -128,6 +134,7 @@ class Follower:
             track, other = other, track
         for view in other.views:
             self._add(track, view)
+        track.plates |= other.plates
         self.tracks[track.camera].remove(other)
         return True
 

@@ -7,7 +7,7 @@ from operator import add
 
 import numpy as np
 
-from tracer_core.model.events import FootageWanted
+from tracer_core.model.events import FootageWanted, UsualTravel
 from tracer_core.model.picture import Floats
 from tracer_core.model.recording import Span
 from tracer_core.model.world import World
@@ -29,7 +29,8 @@ class Forecast:
     def __init__(
         self, trail: Trail, origin: Origin, legs: Iterable[Leg], network: RouteNetwork, world: World
     ) -> None:
-        self.trail, self.origin = trail, origin
+        self.trail, self.origin, self._network = trail, origin, network
+        self._last_view = trail.last.met(-origin.side)
         self.legs: dict[str, list[Leg]] = defaultdict(list)
         for leg in legs:
             self.legs[leg.camera].append(leg)
@@ -45,6 +46,11 @@ class Forecast:
             for leg in legs
         }
         self.not_seen = max(1 - sum(self._shown.values()), 0.0)
+
+    @property
+    def is_stale(self) -> bool:
+        """The trail's last vehicle proved to be still in view, so this starts too soon."""
+        return self.trail.last.met(-self.origin.side).moment != self._last_view.moment
 
     def elapsed_s(self, time_s: float) -> float:
         return self.origin.side * time_s - self.origin.onward_s
@@ -74,6 +80,19 @@ class Forecast:
             there = max(float(weights @ (shown_by[0] - shown_by[1:])), 0.0)
             shares[leg] = there * direction_ratio(entering, leg.entering)
         return shares
+
+    def usual_travel(self, camera: str, has_just_come: bool) -> UsualTravel:
+        """By the likeliest leg. It allows for the parts of both visits that were not followed."""
+        origin, network = self.origin, self._network
+        leg = max(self.legs[camera], key=lambda leg: leg.route)
+        ends = origin.passed[-1], camera
+        travel = network.travel((ends[0], *leg.path), origin.onward_s)
+        longest = travel + origin.remaining if origin.remaining else travel
+        if not has_just_come:
+            longest += origin.dwell(network, leg.path).remaining
+        source, target = ends[:: origin.side]
+        known = network.durations.has_history(ends[0], leg.path[0])
+        return UsualTravel(source, target, travel.quantile(0.1), longest.quantile(0.9), known)
 
     def unrecorded(self) -> Iterator[FootageWanted]:
         """By leg, the prior of passing a camera that lacks footage and not being seen after."""

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from tracer_core.model.events import Belief, CameraBelief, Event, Option
 from tracer_core.model.recording import Moment
@@ -15,6 +16,7 @@ from tracer_core.search.weigher import Weigher, Weighing
 HIT_ODDS = 2.0  # a wrong hit does more harm than a candidate listed as falling short
 SETTLED_SHARE = 0.03  # unexamined belief, against the best candidate's
 FOLLOW_SHARE = 0.05  # a candidate with less of the belief is not worth more frames
+PLATE_SHARE = 0.003  # but its plate may be: one that agrees outweighs any looks
 GLIMPSE_GAIN = 3.0  # though one barely seen may yet gain this much
 CLEAR_SHARE = 0.99  # one with more need not be followed to see when and how it came
 DECISIVE_SHARE = 0.999  # and one with more than this, not even for a second view
@@ -45,7 +47,7 @@ class Hop:
             for camera, field in self._planner.fields.items():
                 examined = self._examiner.by_camera[camera]
                 self._follower.take_in(m for m in examined if field.reaches(m.time_s))
-        self._weigher = Weigher(forecasts, self._examiner, self._follower, network)
+        self._weigher = Weigher(forecasts, ledger, network)
         self.not_seen = sum(f.trail.probability * f.not_seen for f in forecasts)
         self.weighings = self._weigher.weighings()
 
@@ -68,8 +70,7 @@ class Hop:
 
     @property
     def is_stale(self) -> bool:
-        """A trail's last vehicle proved to be still in view, so its forecast starts too soon."""
-        return any(f.elapsed_s(f.trail.last.met(-self._side).time_s) > 0 for f in self.forecasts)
+        return any(forecast.is_stale for forecast in self.forecasts)
 
     def options(self) -> tuple[Option, ...]:
         total = self.total
@@ -78,6 +79,8 @@ class Hop:
 
     def run(self) -> Iterator[Event]:
         number = self._ledger.next_hop()
+        self._weigh()
+        prior: Belief | None = self.belief()
         while not self.is_stale:
             if steps := self._steps():
                 reason = f"Taking a closer look at {self._names([s.moment for s in steps])}."
@@ -89,8 +92,10 @@ class Hop:
                 reason = "Checking whether the vehicle is still in view."
             else:
                 break
-            self.weighings = self._weigher.weighings()
-            yield self._examiner.end_round(number, reason, self.belief(), self._side == BEFORE)
+            self._weigh()
+            done = self._examiner.end_round(number, reason, self.belief(), self._side == BEFORE)
+            yield replace(done, prior=prior)
+            prior = None
             yield from self._report(FOLLOW_SHARE)
         yield from self._report(LISTED_SHARE)
 
@@ -118,6 +123,14 @@ class Hop:
         if not self._give_up and not self.is_found:
             return 0.0
         return max(self._give_up, SETTLED_SHARE * self._best_weight)
+
+    def _weigh(self) -> None:
+        """Plates are read of promising candidates only, and only with one to compare them to."""
+        self.weighings = self._weigher.weighings()
+        least, has_plate = PLATE_SHARE * self.total, self._ledger.identity.has_plate
+        promising = [w.track for w in self.weighings if w.weight >= least and has_plate(w.after)]
+        if sum(map(self._follower.read_plates, promising[:MOST_OPTIONS])):
+            self._weigh()
 
     def _steps(self) -> list[Step]:
         total = self.total

@@ -58,7 +58,7 @@ class Planner:
         return probes
 
     def _take_in(self, camera: str, times_s: Sequence[float]) -> None:
-        self.fields[camera].discount(times_s)
+        self.fields[camera].discount(times_s, self._examiner.miss_rate(camera))
         if self._sweep:
             self.fields[camera].close(times_s, SWEEP_REACH_S)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 
-from tracer_core.model.events import Event, FootageWanted, Option, Query
+from tracer_core.model.events import Event, FootageWanted, Option, Outcome, Query
 
 if TYPE_CHECKING:
     from tracer_core.routes.network import RouteNetwork
@@ -21,6 +21,7 @@ class Ending:
     closest: tuple[Option, ...] = ()
     unexamined: float | None = None
     wanted: tuple[FootageWanted, ...] = ()
+    outcome: Outcome = Outcome.DONE
 
 
 class Policy(Protocol):

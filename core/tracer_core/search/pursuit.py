@@ -1,27 +1,25 @@
 """Following the trail one way in time, hop after hop, with runners-up as trails of their own."""
 
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 
 from tracer_core.model.events import Event, FootageWanted, Option, Scope
-from tracer_core.model.picture import Floats
 from tracer_core.routes.network import RouteNetwork
+from tracer_core.search.clock_doubt import with_clocks_off
 from tracer_core.search.follower import AFTER, BEFORE, Step
 from tracer_core.search.forecast import Forecast
+from tracer_core.search.forecaster import Forecaster
 from tracer_core.search.hop import POOLED_VIEWS, Hop
 from tracer_core.search.ledger import Ledger
-from tracer_core.search.legs import Origin, legs_after_a_stop, legs_between, legs_onward
-from tracer_core.search.stay import remaining_in_view
 from tracer_core.search.track import Track
 from tracer_core.search.trail import Trail
 from tracer_core.search.weigher import Weighing
 
 # How much of a hop's prior may be left unexamined. Halving it costs about a third more frames at
 # the trail's end; between two hits the stretch is short, and thoroughness cheap.
-GIVE_UP, GIVE_UP_BETWEEN, GIVE_UP_SECOND_LOOK = 0.003, 0.002, 0.1
+GIVE_UP, GIVE_UP_BETWEEN, GIVE_UP_SECOND_LOOK, GIVE_UP_CLOCK = 0.003, 0.002, 0.1, 0.02
 MOST_TRAILS = 3
 LIVE_SHARE = 0.1  # of the best trail's belief; each live trail costs frames at the next hop
 SECOND_LOOK_SHARE = 0.1  # of the weight against; a weaker last candidate is let go
@@ -35,13 +33,17 @@ Search = Generator[Event, None, "TrailEnd"]
 
 @dataclass(frozen=True)
 class TrailEnd:
-    """`unexamined` is the share of the last hop's belief left in footage that there is."""
+    """`unexamined` is the share of the last hop's belief left in footage that there is.
+
+    Where it `needs_clock`, the last hit fits only if a clock is off.
+    """
 
     last: Track
     is_in_view: bool  # as the footage ends
     unexamined: float
     closest: tuple[Option, ...]
     wanted: tuple[FootageWanted, ...]
+    needs_clock: bool = False
 
 
 class Pursuit:
@@ -51,14 +53,14 @@ class Pursuit:
         self._side, self._scope, self._ledger = side, scope, ledger
         self._network = network if side == AFTER else network.backward
         self._follower, self._world = ledger.follower, ledger.examiner.world
-        self._expected: dict[Track, Callable[[Floats], Floats]] = {}
+        self._forecaster = Forecaster(side, scope.horizon_s, self._network, ledger)
+        self._passed_over: list[Option] = []
         self._wanted: list[FootageWanted] = []
 
     def run(self) -> Search:
         trails = [Trail(tuple(self._ledger.route[:: self._side]))]
         yield from self._watch(trails[0], briefly=True)
-        if trails[0].last is not self._follower.target:  # an earlier run may have stopped here
-            trails[0] = yield from self._look_between(trails[0], len(trails[0].tracks) - 1)
+        trails[0] = yield from self._fill_in(trails[0])
         stopped: Trail | None = None  # the rival account: the trail had ended a hop before
         while True:
             if self._network.may_adjoin(trails[0].last.camera):
@@ -81,36 +83,13 @@ class Pursuit:
             trails[0] = yield from self._look_between(trails[0], len(trails[0].tracks) - 1)
 
     def _hop(self, trails: Sequence[Trail]) -> Hop:
-        forecasts = [self._forecast(trail) for trail in trails]
+        forecasts = [self._forecaster.onward(trail, self._scope.patience) for trail in trails]
         return Hop(forecasts, self._network, self._ledger, 0.0 if self._scope.sweep else GIVE_UP)
-
-    def _forecast(self, trail: Trail) -> Forecast:
-        origin = self._origin(trail)
-        legs = list(legs_onward(origin, self._network, self._world, self._scope.horizon_s))
-        if self._scope.patience:
-            usual = Forecast(trail, origin, legs, self._network, self._world)
-            legs += legs_after_a_stop(legs, usual.not_seen, self._scope.patience)
-        return Forecast(trail, origin, legs, self._network, self._world)
-
-    def _origin(self, trail: Trail) -> Origin:
-        last, side = trail.last, self._side
-        passed = tuple(track.camera for track in trail.tracks)
-        whole = (t for t in trail.tracks if all(self._follower.has_ended(t, s) for s in (-1, 1)))
-        dwells_s = tuple(round(track.in_view_s) for track in whole if len(track.views) > 1)
-        remaining = leaving = None
-        if self._follower.has_ended(last, side):
-            leaving = last.leaving(side, self._network.cameras[last.camera].heading_deg)
-        else:
-            dwell = self._network.durations.dwell(passed[-2:], dwells_s)
-            expected = self._expected.get(last)
-            remaining = remaining_in_view(last, side, dwell, expected, self._ledger.examiner)
-        onward_s = side * last.met(-side).time_s
-        return Origin(passed, side, onward_s, remaining, last.in_view_s, leaving, dwells_s)
 
     def _check_stay(self, trail: Trail) -> None:
         """One frame that shows whether the vehicle waits in view can spare many further on."""
         track, examiner = trail.last, self._ledger.examiner
-        while remaining := self._origin(trail).remaining:
+        while remaining := self._forecaster.origin(trail).remaining:
             early_s, middle_s, late_s = remaining.quantiles(CHECK_QUANTILES).tolist()
             if late_s - early_s < CHECK_DOUBT_S:
                 return
@@ -137,6 +116,7 @@ class Pursuit:
             if not steps:
                 break
             self._follower.take_steps(steps)
+        self._follower.read_plates(track)
         yield from self._ledger.report(track)
 
     def _has_stayed(self, trail: Trail) -> Generator[Event, None, bool]:
@@ -144,7 +124,7 @@ class Pursuit:
         last = trail.last
         if self._follower.has_ended(last, self._side):
             return False
-        remaining, known_s = self._origin(trail).remaining, last.in_view_s
+        remaining, known_s = self._forecaster.origin(trail).remaining, last.in_view_s
         assert remaining
         yield from self._watch(trail)
         return last.in_view_s - known_s > remaining.quantile(LONG_STAY_QUANTILE)
@@ -156,12 +136,15 @@ class Pursuit:
         trails = [self._extended(hop, weighing, weighing.weight / total) for weighing in live]
         return trails, replace(best.after, probability=hop.against / total)
 
-    def _extended(self, hop: Hop, weighing: Weighing, probability: float = 1.0) -> Trail:
-        self._expected[weighing.track] = partial(
-            weighing.forecast.arrived_by, weighing.track.camera
-        )
-        self._ledger.nominate(weighing.track, hop.options())
-        return Trail((*weighing.after.tracks, weighing.track), probability)
+    def _extended(
+        self, hop: Hop, weighing: Weighing, probability: float = 1.0, usual: Forecast | None = None
+    ) -> Trail:
+        track = weighing.track
+        self._forecaster.expect(track, weighing.forecast)
+        has_just_come = self._follower.has_ended(track, -self._side)
+        travel = (usual or weighing.forecast).usual_travel(track.camera, has_just_come)
+        self._ledger.nominate(track, hop.options(), travel)
+        return Trail((*weighing.after.tracks, track), probability)
 
     def _second_look(self, hop: Hop) -> Generator[Event, None, Trail | None]:
         """Judge a doubtful candidate again at its own next camera, where it may show better.
@@ -172,42 +155,52 @@ class Pursuit:
             return None
         doubtful = hop.weighings[0]
         trail = self._extended(hop, doubtful)
-        origin = self._origin(trail)
-        legs = legs_onward(origin, self._network, self._world, self._scope.horizon_s)
-        nearest = [leg for leg in legs if len(leg.path) == 1]
-        forecast = Forecast(trail, origin, nearest, self._network, self._world)
+        forecast = self._forecaster.nearest(trail)
         further = Hop([forecast], self._network, self._ledger, GIVE_UP_SECOND_LOOK)
         yield from further.run()
         if further.is_stale or not further.is_found:
             return None
         best = further.weighings[0]
-        again = self._ledger.examiner.matcher.compare(doubtful.after.vectors, best.track.vectors)
-        gain = again.likelihood_ratio / max(doubtful.likelihood_ratio, 1.0)
+        identity = self._ledger.identity
+        again = identity.ratio(doubtful.after, best.track)
+        gain = again / max(identity.ratio(doubtful.after, doubtful.track), 1.0)
         return self._extended(further, best) if doubtful.weight * gain > hop.against else None
+
+    def _fill_in(self, trail: Trail) -> Generator[Event, None, Trail]:
+        """Between all the hits that an earlier run left: it stopped, or one of them has gone."""
+        for track in trail.tracks[trail.tracks.index(self._follower.target) + 1 :]:
+            trail = yield from self._look_between(trail, trail.tracks.index(track))
+        return trail
 
     def _look_between(self, trail: Trail, index: int) -> Generator[Event, None, Trail]:
         """Search the cameras that the vehicle may have passed on its way to a track."""
-        track, before = trail.tracks[index], Trail(trail.tracks[:index])
-        onward, met_s = self._forecast(before), track.met(self._side).time_s
-        heading_deg = self._network.cameras[track.camera].heading_deg
-        arrivals = onward.in_view(
-            track.camera, met_s, track.entering(self._side, heading_deg), False
-        )
-        network, world = self._network, self._world
-        legs = list(legs_between(onward.origin, arrivals, onward.elapsed_s(met_s), network, world))
-        if not legs:
+        forecast = self._forecaster.between(Trail(trail.tracks[:index]), trail.tracks[index])
+        if forecast is None:
             return trail
-        forecast = Forecast(before, onward.origin, legs, network, world)
-        hop = Hop([forecast], network, self._ledger, GIVE_UP_BETWEEN)
+        give_up = 0.0 if self._scope.sweep else GIVE_UP_BETWEEN
+        hop = Hop([forecast], self._network, self._ledger, give_up)
         yield from hop.run()
         if hop.is_stale or not hop.is_found or hop.weighings[0].track in trail.tracks:
             self._want(hop)
+            self._passed_over += hop.options()
             return trail
         tracks = self._extended(hop, hop.weighings[0]).tracks + trail.tracks[index:]
         trail = replace(trail, tracks=tracks)
         yield from self._show(trail)
         trail = yield from self._look_between(trail, index + 1)
         return (yield from self._look_between(trail, index))
+
+    def _with_clocks_off(self, trail: Trail) -> Generator[Event, None, bool]:
+        """Returns whether that gave a hit. Times past it mean nothing until its clock is right."""
+        usual, doubted = self._forecaster.nearest(trail), self._scope.doubt_clocks
+        for forecast in with_clocks_off(usual, doubted, self._network, self._world):
+            hop = Hop([forecast], self._network, self._ledger, GIVE_UP_CLOCK)
+            yield from hop.run()
+            if hop.is_found:
+                yield from self._show(self._extended(hop, hop.weighings[0], usual=usual))
+                return True
+            self._passed_over += hop.options()
+        return False
 
     def _end(self, hop: Hop, stopped: Trail | None) -> Search:
         final = max(hop.forecasts, key=lambda f: f.trail.probability * f.not_seen).trail
@@ -221,7 +214,9 @@ class Pursuit:
         last = final.last
         just_after_s = last.met(-self._side).time_s + FOOTAGE_END_S * self._side
         is_in_view = self._world.locate(last.camera, just_after_s) is None
-        return TrailEnd(last, is_in_view, hop.unexamined / hop.total, closest, tuple(self._wanted))
+        needs_clock = bool(self._scope.doubt_clocks) and (yield from self._with_clocks_off(final))
+        closest, unexamined = (*closest, *self._passed_over), hop.unexamined / hop.total
+        return TrailEnd(last, is_in_view, unexamined, closest, tuple(self._wanted), needs_clock)
 
     def _want(self, hop: Hop) -> None:
         self._wanted += (

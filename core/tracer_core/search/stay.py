@@ -7,7 +7,6 @@ import numpy as np
 from tracer_core.model.picture import Floats
 from tracer_core.routes.duration import Duration
 from tracer_core.search.examiner import Examiner
-from tracer_core.search.field import MISS_RATE
 from tracer_core.search.track import Track
 
 _ALREADY_S = np.append(0.0, np.geomspace(0.2, 600.0, 40))  # in view before it was first seen
@@ -31,13 +30,12 @@ def remaining_in_view(
     arrivals = np.diff(_ALREADY_S)
     if arrived_by:
         arrivals = np.abs(np.diff(arrived_by(first_s - side * _ALREADY_S))) + 1e-9 * arrivals
-    weights = arrivals * _missed_within(already_s, before_s)
+    miss_rate = examiner.miss_rate(track.camera)
+    weights = arrivals * miss_rate ** _frames_within(already_s, before_s)
     return dwell.beyond(already_s + track.in_view_s, weights).reweighted(
-        lambda stay_s: _missed_within(stay_s, after_s)
+        lambda stay_s: miss_rate ** _frames_within(stay_s, after_s)
     )
 
 
-def _missed_within(lengths_s: Floats, offsets_s: Floats) -> Floats:
-    """The probability that every frame within each length of time missed the vehicle."""
-    frames = np.searchsorted(np.sort(offsets_s[offsets_s > 0]), lengths_s)
-    return np.asarray(MISS_RATE**frames)
+def _frames_within(lengths_s: Floats, offsets_s: Floats) -> Floats:
+    return np.asarray(np.searchsorted(np.sort(offsets_s[offsets_s > 0]), lengths_s), float)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from tracer_core.model.picture import Floats
+from tracer_core.model.plates import LEAST_VEHICLE_PX, Plate, vote
 from tracer_core.model.recording import Span
 from tracer_core.routes.direction import Bearing
 from tracer_core.search.examiner import View
@@ -17,6 +18,7 @@ FIELD_OF_VIEW_RAD = math.radians(60)
 TARGET_ID = 0
 STILL_LENGTHS = 0.15
 LEAST_MOVE = 0.5  # in lengths of its box: below this, jitter would pass for a direction
+PLATE_VIEWS = 3  # each costs about as much as a frame
 LEAST_AREA_SHARE = 0.3  # of its largest view: smaller ones are mostly blur
 
 
@@ -27,6 +29,7 @@ class Track:
         self.id = id_
         self.camera = view.moment.camera
         self.views = [view]
+        self.plates: dict[View, Plate | None] = {}  # of the views whose plate was looked for
 
     def add(self, view: View) -> None:
         insort(self.views, view, key=lambda view: view.time_s)
@@ -38,6 +41,16 @@ class Track:
     @property
     def clearest(self) -> View:
         return max(self.views, key=_clarity)
+
+    @property
+    def plate(self) -> Plate | None:
+        return vote(list(self.plates.values())) if self.plates else None
+
+    def worth_reading(self) -> list[View]:
+        """Its largest views, where they are large enough to show a plate and not yet read."""
+        large = (view for view in self.views if view.box.width >= LEAST_VEHICLE_PX)
+        largest = sorted(large, key=lambda view: -view.box.area)[:PLATE_VIEWS]
+        return [view for view in largest if view not in self.plates]
 
     @property
     def vectors(self) -> Floats:

@@ -1,6 +1,8 @@
 """Following a list of vehicles, one after another, with no one watching."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from tracer_core.model.control import SearchControl
@@ -35,18 +37,34 @@ def follow_all(
         moments = [_checked(site, playback, query) for query in queries]
     with case_on(site, case_path) as investigation:
         for done, (query, moment) in enumerate(zip(queries, moments, strict=True)):
-            for event in investigation.follow(
+            events = investigation.follow(
                 moment, query.box, SearchControl(), on_progress, query.name, seed, policy, scope
-            ):
-                if isinstance(event, SearchStarted):
-                    trajectory = Trajectory(event)
-                trajectory.apply(event)
-                if on_event:
-                    on_event(trajectory, event)
-                if isinstance(event, RoundDone):
-                    stage = f"{trajectory.query.name}: {event.frames_examined} frames examined"
-                    on_progress(Progress(stage, done / len(queries)))
-            yield trajectory
+            )
+            report = partial(_at_share, on_progress, done / len(queries))
+            yield run_to_end(events, report, on_event=on_event)
+
+
+def run_to_end(
+    events: Iterator[Event],
+    on_progress: OnProgress,
+    earlier: Trajectory | None = None,
+    on_event: Callable[[Trajectory, Event], None] | None = None,
+) -> Trajectory:
+    """A new search's trajectory, or the `earlier` one with all that going on added to it."""
+    started = next(events)
+    trajectory = Trajectory(started) if isinstance(started, SearchStarted) else earlier
+    assert trajectory
+    for event in chain([started], events):
+        trajectory.apply(event)
+        if on_event:
+            on_event(trajectory, event)
+        if isinstance(event, RoundDone):
+            on_progress(Progress(f"{trajectory.name}: {event.frames_examined} frames examined"))
+    return trajectory
+
+
+def _at_share(on_progress: OnProgress, share: float, progress: Progress) -> None:
+    on_progress(Progress(progress.stage, share))
 
 
 def _checked(site: Site, playback: Playback, query: QueryRow) -> Moment:

@@ -5,6 +5,7 @@ from collections import OrderedDict
 from collections.abc import Sequence
 
 from tracer_core.model.detections import Detections
+from tracer_core.model.network import Camera
 from tracer_core.model.recording import Moment
 from tracer_core.model.vision import Vision
 from tracer_core.site.playback import Playback
@@ -15,8 +16,9 @@ MOST_ROWS = 10_000  # a row for each frame and each vehicle: at most about 180 M
 class DetectionCache:
     """For one site and one set of models, from any thread. It changes seconds, never results."""
 
-    def __init__(self, vision: Vision) -> None:
+    def __init__(self, vision: Vision, cameras: Sequence[Camera] = ()) -> None:
         self._vision = vision
+        self._masks = {camera.id: camera.masks for camera in cameras}
         self._lock = threading.Lock()
         self._found: OrderedDict[Moment, Detections] = OrderedDict()
         self._rows = 0
@@ -28,7 +30,8 @@ class DetectionCache:
         new = sorted(set(moments) - set(found), key=lambda moment: (moment.recording, moment.pts))
         if new:
             frames = [playback.read(moment) for moment in new]
-            found.update(zip(new, self._vision.examine(frames), strict=True))
+            for moment, detections in zip(new, self._vision.examine(frames), strict=True):
+                found[moment] = detections.outside(self._masks.get(moment.camera, ()))
         with self._lock:
             for moment, detections in found.items():
                 self._keep(moment, detections)

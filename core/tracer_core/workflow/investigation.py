@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from tracer_core.case.store import Case
+from tracer_core.model.clock import ClockMethod
 from tracer_core.model.control import SearchControl
 from tracer_core.model.detections import Detections
 from tracer_core.model.errors import TracerError
@@ -16,12 +17,12 @@ from tracer_core.model.events import Event, Outcome, Query, Scope, Sighting
 from tracer_core.model.picture import Box
 from tracer_core.model.progress import OnProgress, Progress, ignore_progress
 from tracer_core.model.recording import Moment, Span
+from tracer_core.model.review import ReviewState
 from tracer_core.model.trajectory import Trajectory
 from tracer_core.search.policy import DEFAULT_POLICY
 from tracer_core.site.playback import Playback
 from tracer_core.site.store import Site
 from tracer_core.vision.calibration import Calibration
-from tracer_core.vision.weights import IDENTITY
 from tracer_core.vision.worker import VisionWorker
 from tracer_core.workflow.calibrate import site_calibration
 from tracer_core.workflow.detection_cache import DetectionCache
@@ -43,8 +44,8 @@ class Investigation:
         self.path, self.map = case.path, case.map
         self.site_problem = site_problem
         self.case, self._site = case, site
-        self._vision = VisionWorker()
-        self._detections = DetectionCache(self._vision)
+        self.vision = VisionWorker()
+        self._detections = DetectionCache(self.vision, site.map.cameras if site else ())
         self._warming = threading.Lock()
         self._warming_progress = Progress("Starting the models")
         self._calibration: tuple[int, Calibration] | None = None
@@ -78,7 +79,7 @@ class Investigation:
         self.close()
 
     def close(self) -> None:
-        self._vision.close()
+        self.vision.close()
 
     @property
     def site(self) -> Site:
@@ -108,9 +109,9 @@ class Investigation:
             on_progress(self._warming_progress)
         try:
             site = self.site
-            device = self._vision.start(report)
+            device = self.vision.start(report)
             if self._calibration is None:
-                self._calibration = site_calibration(site, self._vision, report)
+                self._calibration = site_calibration(site, self.vision, report)
                 _ = self._network
             return device
         finally:
@@ -136,9 +137,20 @@ class Investigation:
         Before the first event this may raise `TracerError`, or `Cancelled` if stopped.
         """
         sighting = Sighting(moment, box_in_frame(self.site, moment, box))
-        number, _ = self._ready(control, on_progress)
-        query = Query(0, name or "", sighting, policy, seed, number, IDENTITY, scope or Scope())
-        yield from self._search(query, control, None)
+        query = Query(0, name or "", sighting, policy, seed, 0, "", scope or Scope())
+        yield from self._search(query, None, control, on_progress)
+
+    def rerun(
+        self, query_id: int, control: SearchControl, on_progress: OnProgress = ignore_progress
+    ) -> Iterator[Event]:
+        """A new search from the same click, on the site as it is now. The old one stays."""
+        earlier = self.case.trajectory(query_id)
+        query = earlier.query
+        moment, box = query.sighting.moment, query.sighting.box
+        name = f"{earlier.name} (again)"
+        yield from self.follow(
+            moment, box, control, on_progress, name, query.seed, query.policy, query.scope
+        )
 
     def keep_looking(
         self,
@@ -146,45 +158,65 @@ class Investigation:
         control: SearchControl,
         on_progress: OnProgress = ignore_progress,
         sweep: bool = False,
+        doubt_clocks: bool = False,
     ) -> Iterator[Event]:
         """Go on from a stored search's ends, examining no frame twice. As `follow`, otherwise.
 
         One that was interrupted picks up where it stopped. One that finished looks further ahead
-        and back, or with `sweep` examines all that it left.
+        and back; or with `sweep` examines all that it left; or with `doubt_clocks` looks minutes
+        and whole hours off, where a clock is unchecked.
         """
-        earlier = next((t for t in self.trajectories() if t.query.id == query_id), None)
-        if earlier is None:
-            raise TracerError(f"{self.path} holds no search number {query_id}.")
-        if earlier.query.policy != DEFAULT_POLICY:
-            raise TracerError(f"Only a search made with '{DEFAULT_POLICY}' can be continued.")
-        scope = earlier.scope
-        if sweep:
-            scope = replace(scope, sweep=True)
+        earlier = self.case.trajectory(query_id)
+        scope, plain = earlier.scope, replace(earlier.scope, sweep=False, doubt_clocks=())
+        if doubt_clocks:
+            if not (doubted := self.unchecked_clocks(query_id)):
+                raise TracerError("Every clock at the ends of this trail has been checked.")
+            scope = replace(plain, doubt_clocks=doubted)
+        elif sweep:
+            scope = replace(plain, sweep=True)
         elif earlier.ended and earlier.ended.outcome is Outcome.DONE:
-            scope = replace(scope, sweep=False, patience=scope.patience + 1)
-        self._ready(control, on_progress)
-        yield from self._search(replace(earlier.query, scope=scope), control, earlier)
+            scope = replace(plain, patience=scope.patience + 1)
+        yield from self._search(replace(earlier.query, scope=scope), earlier, control, on_progress)
 
-    def _ready(self, control: SearchControl, on_progress: OnProgress) -> tuple[int, Calibration]:
-        def report(progress: Progress) -> None:
-            control.raise_if_stopped()
-            on_progress(progress)
+    def replan(
+        self, query_id: int, control: SearchControl, on_progress: OnProgress = ignore_progress
+    ) -> Iterator[Event]:
+        """Go on from the hits that stand after the analyst's decisions. As `keep_looking`."""
+        earlier = self.case.trajectory(query_id)
+        scope = replace(earlier.scope, patience=0, sweep=False, doubt_clocks=())
+        yield from self._search(replace(earlier.query, scope=scope), earlier, control, on_progress)
 
-        self.warm_up(report)
+    def unchecked_clocks(self, query_id: int) -> tuple[str, ...]:
+        """The cameras at and next to the trail's ends whose clocks nobody has checked."""
+        return () if self.site_problem else _unchecked(self.case.trajectory(query_id), self.site)
+
+    def matcher(self, on_progress: OnProgress = ignore_progress) -> tuple[int, Calibration]:
+        """The site's calibration for the models in use, and its number."""
+        self.warm_up(on_progress)
         assert self._calibration is not None
         return self._calibration
 
     def _search(
-        self, query: Query, control: SearchControl, earlier: Trajectory | None
+        self,
+        query: Query,
+        earlier: Trajectory | None,
+        control: SearchControl,
+        on_progress: OnProgress,
     ) -> Iterator[Event]:
         # SciPy is slow to load, and the window imports this module as it starts.
         from tracer_core.search.engine import search
         from tracer_core.search.policies import policy_named
 
-        assert self._calibration is not None
-        policy, (_, matcher) = policy_named(query.policy), self._calibration
+        def report(progress: Progress) -> None:
+            control.raise_if_stopped()
+            on_progress(progress)
+
+        if earlier and query.policy != DEFAULT_POLICY:
+            raise TracerError(f"Only a search made with '{DEFAULT_POLICY}' can be continued.")
+        policy, (number, matcher) = policy_named(query.policy), self.matcher(report)
+        query = replace(query, calibration=number, models=self.vision.identity)
         with self.playback() as playback:
-            world = PixelWorld(playback, self._vision, self._detections)
+            world = PixelWorld(playback, self.vision, self._detections)
             events = search(query, policy, world, matcher, self._network, control, earlier)
             yield from Recorder(self.case, self.site, playback).record(events, earlier)
 
@@ -200,6 +232,15 @@ class Investigation:
         for recording, clock in sorted(self.case.sources(), key=lambda s: s[0].recorder_start_s):
             spans[recording.camera] += (recording.span(clock),)
         return spans
+
+
+def _unchecked(trajectory: Trajectory, site: Site) -> tuple[str, ...]:
+    standing = (hit for hit in trajectory.hits if hit.state is not ReviewState.REJECTED)
+    sightings = [trajectory.query.sighting, *(hit.candidate.sighting for hit in standing)]
+    ends = {end(sightings, key=lambda each: each.moment.time_s).moment.camera for end in (min, max)}
+    links = (link for link in site.map.links if not ends.isdisjoint((link.source, link.target)))
+    near = ends.union(*((link.source, link.target) for link in links))
+    return tuple(sorted(c for c in near if site.clocks[c].method is ClockMethod.UNCHECKED))
 
 
 def box_in_frame(site: Site, moment: Moment, box: Box) -> Box:

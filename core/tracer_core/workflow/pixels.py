@@ -6,6 +6,7 @@ import numpy as np
 
 from tracer_core.model.detections import Detections
 from tracer_core.model.picture import Box, Floats
+from tracer_core.model.plates import Plate, view_of
 from tracer_core.model.recording import Moment, Span
 from tracer_core.model.vision import Vision
 from tracer_core.site.playback import Playback
@@ -52,6 +53,9 @@ class PixelWorld:
     def describe(self, moment: Moment, boxes: Sequence[Box]) -> Floats:
         frame = self._playback.read(moment)
         return self._vision.describe([box.crop(frame) for box in boxes])
+
+    def read_plate(self, moment: Moment, box: Box, others: Sequence[Box]) -> Plate | None:
+        return self._vision.read_plates([view_of(self._playback.read(moment), box, others)])[0]
 
     def frame_size(self, moment: Moment) -> tuple[int, int]:
         recording = self._playback.recording(moment.recording)

@@ -1,7 +1,6 @@
 """Committing a search's events to the case, with their pictures, before anyone sees them."""
 
 from collections.abc import Iterator
-from copy import deepcopy
 from dataclasses import replace
 
 from tracer_core.case.store import Case
@@ -34,7 +33,7 @@ class Recorder:
         """The stored stream ends even where the case or the footage fails, or the reader leaves."""
         started = next(events)
         if earlier:
-            trajectory = deepcopy(earlier)
+            trajectory = earlier.copy()
             self._commit(trajectory, started)
         else:
             assert isinstance(started, SearchStarted)

@@ -73,6 +73,9 @@ class TruthWorld:
         rows = [self._vector(shown[box]) if box in shown else _unit_vector(0) for box in boxes]
         return np.reshape(rows, (-1, DIMENSIONS))
 
+    def read_plate(self, moment: Moment, box: Box, others: Sequence[Box]) -> None:
+        return None
+
     def frame_size(self, moment: Moment) -> tuple[int, int]:
         return FRAME_SIZE
 
@@ -107,7 +110,7 @@ class ScoreMatcher:
         self.vehicles_per_frame = conditions.others_per_frame * DETECTED_SHARE
         self._errs = conditions.erring_matcher
 
-    def vectors(self, features: Floats) -> Floats:
+    def vectors(self, features: Floats, camera: str | None = None) -> Floats:
         return features
 
     def compare(self, target: Floats, other: Floats) -> Likeness:

@@ -63,7 +63,9 @@ class Reader:
         self._last_seen_s[view.moment.camera] = view.time_s
         sighting, similarity = view.sighting, match.likeness.similarity
         yield CandidateWeighed(Candidate(self._hits, sighting, (sighting,), similarity, ratio))
-        yield HitProposed(Option(self._hits, ratio / (1 + ratio)), ())
+        yield HitProposed(
+            Option(self._hits, ratio / (1 + ratio)), (), via=tuple(range(1, self._hits))
+        )
 
     def _match_in(self, moment: Moment) -> Match | None:
         best, least = None, self._settings.threshold
