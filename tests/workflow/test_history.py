@@ -7,7 +7,7 @@ from tests.case.staged import NINE_S, new_case, new_site, route
 from tracer_core.case.store import Case
 from tracer_core.model.errors import Cancelled, TracerError
 from tracer_core.model.network import Visit
-from tracer_core.model.review import ReviewState, RouteDecision
+from tracer_core.model.review import Basis, ReviewState, RouteDecision
 from tracer_core.routes.trips import cameras_of, trips_in
 from tracer_core.site import history as site_history
 from tracer_core.site.create import SiteSources, create_site
@@ -52,7 +52,8 @@ def routes_in(site):
 
 def set_state(investigation, query, cameras, state=ReviewState.CONFIRMED):
     for camera in cameras:
-        review_hit(investigation, query, "abcde".index(camera), state)
+        basis = Basis.PLATE if state is ReviewState.CONFIRMED else None
+        review_hit(investigation, query, "abcde".index(camera), state, basis)
 
 
 def logged(investigation, query):
@@ -213,7 +214,7 @@ def test_two_cases_on_one_site_keep_their_routes_apart(investigation, tmp_path):
 
 
 def test_a_route_that_the_case_cannot_log_is_not_learned(investigation, monkeypatch):
-    def refuse(decision):
+    def refuse(*_):
         raise TracerError("read-only")
 
     query = route(investigation.case)

@@ -2,4 +2,7 @@
 
 import typer
 
+from tracer_core.cli import cases
+
 app = typer.Typer()
+app.add_typer(cases.app)

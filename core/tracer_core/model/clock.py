@@ -32,6 +32,15 @@ class Clock:
     uncertainty_s: float | None = None
     note: str = ""
 
+    @property
+    def pace(self) -> float:
+        """Wall seconds to each of the recorder's."""
+        return 1 + self.drift_s_per_day / DAY_S
+
+    def agrees_with(self, other: "Clock") -> bool:
+        """Whether both give the same wall times."""
+        return (self.pace, self.wall_s(0.0)) == (other.pace, other.wall_s(0.0))
+
     def wall_s(self, recorder_s: float) -> float:
         drift_s = (recorder_s - self.anchor_s) * self.drift_s_per_day / DAY_S
         return recorder_s + self.offset_s + drift_s

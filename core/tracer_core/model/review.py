@@ -99,7 +99,7 @@ class RouteDecision:
 
 @dataclass(frozen=True)
 class Undo:
-    """Takes back the query's decision at that place in its log, counting from 0."""
+    """Takes back the query's decision at that place in `Trajectory.decisions`, counting from 0."""
 
     query: int
     decision: int

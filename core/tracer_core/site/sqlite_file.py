@@ -13,6 +13,26 @@ from sqlite_utils import Database, Migrations
 from tracer_core.model.errors import TracerError
 
 _LOCK_WAIT_S = 30.0
+_DAMAGE = (
+    sqlite3.SQLITE_ERROR,
+    sqlite3.SQLITE_CORRUPT,
+    sqlite3.SQLITE_NOTADB,
+)
+_ADVICE = {
+    sqlite3.SQLITE_READONLY: "It or its folder is read-only. To change it, copy it to a folder "
+    "that you may write to.",
+    sqlite3.SQLITE_FULL: "Its drive is full. All that was saved before is safe: make room and try "
+    "again.",
+    sqlite3.SQLITE_BUSY: "Another program holds it. Close that one and try again.",
+}
+_OTHER_ADVICE = (
+    "Check that its drive is connected and has room, that you may write to it and its folder, and "
+    "that no other program holds it."
+)
+
+
+class CannotWrite(TracerError):
+    """The file is read-only, locked, out of reach or on a full drive. It is as it was."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +75,14 @@ class FileKind:
             db.conn.execute("BEGIN IMMEDIATE")
             yield db
 
+    @contextmanager
+    def parsing(self, file: Path) -> Iterator[None]:
+        """Rows that do not hold what Tracer wrote count as damage."""
+        try:
+            yield
+        except (ValueError, TypeError, LookupError, AttributeError) as error:
+            raise self.damaged(file, error) from error
+
     def damaged(self, file: Path, error: Exception) -> TracerError:
         return TracerError(
             f"{file} is damaged or is not a Tracer {self.noun} ({error}). Restore a copy of it."
@@ -69,10 +97,8 @@ class FileKind:
                 yield Database(connection, execute_plugins=False)
         except sqlite3.DatabaseError as error:
             code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF
-            if code in (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            if code in _DAMAGE:
                 raise self.damaged(file, error) from error
-            raise TracerError(
-                f"Cannot use the {self.noun} file {file}: {error}. Check that its drive is "
-                "connected and has room, that you may write to it, and that no other program "
-                "holds it."
-            ) from error
+            advice = _ADVICE.get(code, _OTHER_ADVICE)
+            message = f"Cannot use the {self.noun} file {file}: {error}. {advice}"
+            raise CannotWrite(message) from error

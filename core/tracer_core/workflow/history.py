@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING
 
 from tracer_core.case.analyst import analyst_name
 from tracer_core.model.errors import TracerError
-from tracer_core.model.events import Sighting
 from tracer_core.model.network import Visit
 from tracer_core.model.progress import OnProgress, ignore_progress
 from tracer_core.model.review import ReviewState, RouteDecision
+from tracer_core.model.stops import stops_of
 from tracer_core.model.trajectory import Trajectory
 from tracer_core.site.camera_ids import CameraIds
 from tracer_core.site.history import Addition, Batch
@@ -61,11 +61,11 @@ def remove_history(site: Site, batch_id: int) -> Batch:
 def learn_route(investigation: "Investigation", query_id: int) -> Addition:
     """Add the confirmed part of a route to history. From then on it follows the reviews."""
     with DECIDING:
-        trajectory = investigation.case.trajectory(query_id)
+        trajectory = investigation.case.trajectory(query_id, rounds=False)
         visits = confirmed_visits(trajectory)
         if not visits:
             raise TracerError(
-                f"{trajectory.query.name} has no confirmed move to learn. Confirm a hit next to "
+                f"{trajectory.name} has no confirmed move to learn. Confirm a hit next to "
                 "the sighting that you started from, or two hits in a row."
             )
         return _store_route(investigation, trajectory, visits)
@@ -99,30 +99,20 @@ def confirmed_visits(trajectory: Trajectory) -> list[Visit]:
 
     The query's own sighting counts as confirmed. One that stands alone shows no move.
     """
-    own = trajectory.query.sighting
-    stops = [(own, trajectory.target_path, True)] + [
-        (hit.candidate.sighting, hit.candidate.path, hit.state is ReviewState.CONFIRMED)
-        for hit in trajectory.hits
-    ]
-    stops.sort(key=lambda stop: stop[0].moment.time_s)
-    runs = [list(run) for confirmed, run in groupby(stops, lambda stop: stop[2]) if confirmed]
+    by_state = groupby(stops_of(trajectory), lambda stop: stop.state is ReviewState.CONFIRMED)
+    runs = [list(run) for confirmed, run in by_state if confirmed]
     return [
-        _visit(str(number), sighting, path)
+        Visit(str(number), stop.camera, stop.enter_s, stop.leave_s)
         for number, run in enumerate((run for run in runs if len(run) > 1), 1)
-        for sighting, path, _ in run
+        for stop in run
     ]
-
-
-def _visit(vehicle: str, sighting: Sighting, path: Sequence[Sighting]) -> Visit:
-    times_s = [each.moment.time_s for each in (sighting, *path)]
-    return Visit(vehicle, sighting.moment.camera, min(times_s), max(times_s))
 
 
 def _store_route(
     investigation: "Investigation", trajectory: Trajectory, visits: Sequence[Visit]
 ) -> Addition:
     query, store = trajectory.query, investigation.site.history_store
-    source = f"{query.name} in {investigation.path.name}"
+    source = f"{trajectory.name} in {investigation.path.name}"
     addition = store.add(visits, source, investigation.case.query_uuid(query.id))
     if addition.is_new:
         investigation.reload_routes()

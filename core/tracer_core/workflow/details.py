@@ -1,0 +1,65 @@
+"""What a case says about itself and its sources: its details, and the hashes of its footage."""
+
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tracer_core.model.audit import CaseDetails, HashedFile, SourcesHashed
+from tracer_core.model.errors import TracerError
+from tracer_core.model.progress import OnProgress, ignore_progress
+from tracer_core.site.hashes import UnreadableFile, hash_of, stored_hashes
+from tracer_core.site.sqlite_file import CannotWrite
+
+if TYPE_CHECKING:
+    from tracer_core.workflow.investigation import Investigation
+
+LONGEST_DETAIL = 2_000
+
+
+def set_details(investigation: "Investigation", details: CaseDetails) -> CaseDetails:
+    """Logs nothing where nothing changed. Returns them as stored."""
+    details = CaseDetails(
+        **{name: checked_text(text, name, LONGEST_DETAIL) for name, text in asdict(details).items()}
+    )
+    if details != investigation.case.details():
+        investigation.case.record(details)
+    return details
+
+
+def hash_sources(
+    investigation: "Investigation", on_progress: OnProgress = ignore_progress
+) -> dict[int, HashedFile]:
+    """The hash of each cited recording by its id, kept in the case if that can be written.
+
+    No file is hashed twice, and one taken at import is preferred. A recording has none if, before
+    it was ever hashed, its file went missing or changed. Cancelling keeps what is done.
+    """
+    case = investigation.case
+    known = case.source_hashes()
+    if investigation.site_problem:
+        return known
+    new: dict[int, HashedFile] = {}
+    at_import = stored_hashes(investigation.site)
+    try:
+        for recording, _ in case.sources():
+            if recording.id not in known:
+                with suppress(UnreadableFile, CannotWrite):
+                    found = at_import.get(recording.path)
+                    found = found or hash_of(investigation.site, recording, on_progress)
+                    name = Path(recording.path).name
+                    new[recording.id] = HashedFile(name, found.size, found.sha256)
+    finally:
+        if new:
+            with suppress(CannotWrite):
+                case.record(SourcesHashed(new))
+    return new | known
+
+
+def checked_text(text: str, noun: str, longest: int) -> str:
+    """Without the white space around it."""
+    if len(text) > longest:
+        raise TracerError(
+            f"The {noun} has {len(text):,} characters, over the limit of {longest:,}. Shorten it."
+        )
+    return text.strip().encode(errors="replace").decode()  # a terminal may send any bytes
