@@ -13,8 +13,9 @@ from tracer_core.simulate.render.layers import Rectangle
 # Half as large again as life, which spares filming at 4K to make them readable.
 PLATE_WIDTH_M, PLATE_HEIGHT_M = 0.8, 0.19
 _SIZE_PX = (168, 40)
-_MARGIN_PX = (7, 6)
-_INK = 28  # of 255
+_MARGIN_PX = (9, 7)
+_RIM_PX = 2  # without a rim, a plate is lost on white paint
+_INK = (28, 28, 28, 255)
 _LEAST_WIDTH_PX = 8
 
 
@@ -46,5 +47,6 @@ def _texture(text: str, halvings: int) -> Image:
     (width, height), (side, top) = _SIZE_PX, _MARGIN_PX
     plate = PIL.Image.new("RGBA", _SIZE_PX, "white")
     letters = page.crop(page.getbbox()).resize((width - 2 * side, height - 2 * top))
-    plate.paste((_INK, _INK, _INK, 255), _MARGIN_PX, letters)
+    ImageDraw.Draw(plate).rectangle((0, 0, width - 1, height - 1), outline=_INK, width=_RIM_PX)
+    plate.paste(_INK, _MARGIN_PX, letters)
     return np.asarray(plate.reduce(2**halvings), np.uint8)

@@ -1,6 +1,7 @@
 """Where the lines of lettering are in a picture, and cutting them out level."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import cv2
@@ -44,6 +45,11 @@ class Line:
         along, down = self.axes @ (other.x - self.x, other.y - self.y)
         return float(along), float(down)
 
+    def contains(self, other: "Line") -> bool:
+        """Whether the other's centre lies on it."""
+        along, down = self.offset_of(other)
+        return abs(along) <= self.width / 2 and abs(down) <= self.height / 2
+
     def grown(self, along: float, across: float) -> "Line":
         """By these shares of its height."""
         return replace(
@@ -69,23 +75,34 @@ def find_lines(networks: TextNetworks, picture: Image, scale: float) -> list[Lin
     return lines
 
 
-def cut_out(
-    picture: Image, line: Line, height_px: int = LINE_HEIGHT_PX, stretch: float = 1
-) -> Image:
-    """Level, `height_px` high, and `stretch` times as wide as that would make it."""
-    width_px = 8 * math.ceil(
-        min(stretch * height_px * line.width / line.height, _WIDEST_LINE_PX) / 8
-    )
-    width_px = max(width_px, 16)
-    finer = math.ceil(line.height / height_px)  # a warp alone would alias large lettering
-    size = finer * width_px, finer * height_px
-    steps = line.axes.T * (line.width / size[0], line.height / size[1])
-    matrix = np.column_stack([steps, line.corners[0] + steps.sum(axis=1) / 2 - 0.5])
-    flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
-    level = cv2.warpAffine(picture, matrix, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
-    return np.asarray(
-        cv2.resize(level, (width_px, height_px), interpolation=cv2.INTER_AREA), np.uint8
-    )
+def enclosing(lines: Sequence[Line]) -> Line:
+    """The rectangle around them all, at the angle of the longest."""
+    longest = max(lines, key=lambda line: line.width)
+    places = np.vstack([line.corners for line in lines]) @ longest.axes.T
+    x, y = (places.min(axis=0) + places.max(axis=0)) / 2 @ longest.axes
+    width, height = np.ptp(places, axis=0)
+    return Line(float(x), float(y), float(width), float(height), longest.angle, longest.score)
+
+
+def cut_out(picture: Image, line: Line, size: tuple[int, int], upright: bool = False) -> Image:
+    """The line, level. `upright` suits one that slopes because it is seen from aside and above:
+    its strokes stay vertical, as they would not if the camera were tilted.
+    """
+    along, down = line.axes
+    sides = np.column_stack([along, (0, 1 / down[1]) if upright else down])
+    sides *= (line.width, line.height)
+    finer = math.ceil(line.height / size[1])  # a warp alone would alias large lettering
+    fine = finer * size[0], finer * size[1]
+    first = np.array([line.x, line.y]) + (sides / fine - sides).sum(axis=1) / 2 - 0.5
+    matrix, flags = np.column_stack([sides / fine, first]), cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
+    level = cv2.warpAffine(picture, matrix, fine, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    return np.asarray(cv2.resize(level, size, interpolation=cv2.INTER_AREA), np.uint8)
+
+
+def strip_of(picture: Image, line: Line, stretch: float = 1, upright: bool = False) -> Image:
+    """As the speller takes it. Its widths are few, since OpenVINO prepares for each anew."""
+    width_px = min(stretch * LINE_HEIGHT_PX * line.width / line.height, _WIDEST_LINE_PX)
+    return cut_out(picture, line, (16 * math.ceil(width_px / 16), LINE_HEIGHT_PX), upright)
 
 
 def _around_core(points: Floats, pixel: float, score: float) -> Line:

@@ -1,45 +1,160 @@
-"""Reading a vehicle's own plate."""
+"""Reading a vehicle's own plate: find lettering, keep what looks like a plate, spell it."""
 
+import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import cv2
-import numpy as np
 
 from tracer_core.model.picture import Image
-from tracer_core.model.plate_text import plate_characters
+from tracer_core.model.plate_text import folded
 from tracer_core.model.plates import SURE, Plate, PlateView
-from tracer_core.vision.plates.lines import cut_out, find_lines
+from tracer_core.vision.plates.fingerprint import fingerprint
+from tracer_core.vision.plates.layout import rows_at
+from tracer_core.vision.plates.lines import Line, cut_out, enclosing, find_lines, strip_of
 from tracer_core.vision.plates.networks import TextNetworks
+from tracer_core.vision.plates.ownership import is_cut_off, may_be_own
+from tracer_core.vision.plates.panel import panel_behind, without_bands
+from tracer_core.vision.plates.spelling import Speller, Spelling, consensus, joined
+from tracer_core.vision.plates.wording import plausibility
+
+# The side of a square as large as the picture that the finder sees. Most plates show at the
+# first; the second is for a lorry's, and is tried only on a picture with the detail for it.
+_LOOKS_PX = (320, 640)
+_MOST_ENLARGED = 2.5
+_TEXT_PX, _TEXT_MOST_PX = 1280, 1920
+_LEAST_SCORE, _LEAST_ENCLOSURE = 0.45, 0.65
+_LEAST_SHARE = 0.04  # of the vehicle's width
+_SHORTEST = 1.3  # in heights. The finder takes wheels and badges for single characters.
+_MOST_SEEDS = 8  # bounds the cost of a van that is covered in lettering
+_CLEAR_LEAD = 1.3  # of the likeliest plate over another that reads differently
+# Margins along and across in line heights, and stretch. Misreadings seldom survive all of them.
+_CUTS = ((0.0, -0.2, 1.25), (0.2, -0.3, 1.0), (0.3, -0.15, 1.6), (0.1, -0.25, 1.45))
+_BEYOND_DOUBT = 0.97  # after two cuts
+_CLEAR_CHARACTER_PX = 8  # wide
+_SLOPING = math.radians(5)
+_CROP_HEIGHT_PX = 64
+
+
+@dataclass(frozen=True)
+class _Candidate:
+    rows: Sequence[Line]
+    spelling: Spelling
+    enclosure: float
+
+    @property
+    def outline(self) -> Line:
+        return enclosing(self.rows)
+
+    @property
+    def merit(self) -> float:
+        size = math.sqrt(sum(row.width * row.height for row in self.rows))
+        return plausibility(self.spelling.said) ** 2 * self.enclosure**2 * size
 
 
 class PlateReader:
     def __init__(self) -> None:
         self._networks = TextNetworks()
+        self._speller = Speller(self._networks)
 
     def read_plates(self, views: Sequence[PlateView]) -> list[Plate | None]:
         return [self._read(view) for view in views]
 
     def read_text(self, picture: Image) -> list[str]:
-        lines = find_lines(self._networks, picture, min(2, 1280 / max(picture.shape)))
-        lines.sort(key=lambda line: line.y)
-        return [text for line in lines if (text := self._spell(cut_out(picture, line))[0].strip())]
-
-    def _spell(self, strip: Image) -> tuple[str, float]:
-        chances = self._networks.spell(strip)
-        best = chances.argmax(axis=1)
-        kept = (best > 0) & (np.diff(best, prepend=0) != 0)
-        text = "".join(self._networks.symbols[each] for each in best[kept])
-        return text, float(chances.max(axis=1)[kept].min(initial=1))
+        """Lines side by side come left to right."""
+        side = max(picture.shape)
+        scale = min(max(_TEXT_PX / side, 1), _MOST_ENLARGED, _TEXT_MOST_PX / side)
+        lines = [line for line in find_lines(self._networks, picture, scale) if _is_lettering(line)]
+        tops = {
+            line: min(other.y for other in lines if abs(other.y - line.y) < line.height / 2)
+            for line in lines
+        }
+        lines.sort(key=lambda line: (tops[line], line.x))
+        said = (self._speller.spell(strip_of(picture, line)).said for line in lines)
+        return [each for each in said if each]
 
     def _read(self, view: PlateView) -> Plate | None:
-        plates = []
-        for line in find_lines(self._networks, view.crop, 384 / max(view.crop.shape)):
-            if any(other.contains(line.x, line.y) for other in view.others):
-                continue
-            strip = cut_out(view.crop, line)
-            text, confidence = self._spell(strip)
-            text = plate_characters(text)
-            if 5 <= len(text) <= 8 and not text.isalpha():
-                jpeg = cv2.imencode(".jpg", strip)[1].tobytes()
-                plates.append(Plate(text if confidence >= SURE else None, confidence, jpeg))
-        return max(plates, key=lambda plate: plate.confidence, default=None)
+        side_px = math.sqrt(view.crop.shape[0] * view.crop.shape[1])
+        found: list[_Candidate] = []
+        for look_px, least_px in zip(_LOOKS_PX, (0, *_LOOKS_PX), strict=False):
+            convincing = any(plausibility(each.spelling.said) == 1 for each in found)
+            if side_px > least_px and not convincing:
+                scale = min(look_px / side_px, _MOST_ENLARGED, _TEXT_PX / max(view.crop.shape))
+                found = _widest(found + self._candidates(view, scale))
+        if not found:
+            return None
+        best, *rivals = sorted(found, key=lambda candidate: -candidate.merit)
+        contested = any(
+            _CLEAR_LEAD * rival.merit > best.merit
+            and folded(rival.spelling.text) != folded(best.spelling.text)
+            for rival in rivals
+        )
+        return self._plate(view, best, contested)
+
+    def _candidates(self, view: PlateView, scale: float) -> list[_Candidate]:
+        least_px = _LEAST_SHARE * view.crop.shape[1]
+        seeds = [
+            line
+            for line in find_lines(self._networks, view.crop, scale)
+            if _is_lettering(line) and line.width >= least_px and may_be_own(view, line)
+        ]
+        # A plate's characters are tall for the length of their line.
+        seeds.sort(key=lambda line: -line.score * min(line.height, line.width / 2))
+        found = (self._candidate(view, seed) for seed in seeds[:_MOST_SEEDS])
+        return [candidate for candidate in found if candidate]
+
+    def _candidate(self, view: PlateView, seed: Line) -> _Candidate | None:
+        if not (rows := rows_at(self._networks, view.crop, seed)):
+            return None
+        outline = enclosing(rows)
+        if sum(row.width / row.height for row in rows) < _SHORTEST:
+            return None
+        panel = panel_behind(view.crop, outline)
+        if panel.enclosure < _LEAST_ENCLOSURE or panel.overlaid or not may_be_own(view, outline):
+            return None
+        rows = [without_bands(view.crop, row) for row in rows]
+        spelling = self._spell(view.crop, rows, 0)
+        return _Candidate(rows, spelling, panel.enclosure) if plausibility(spelling.said) else None
+
+    def _spell(self, picture: Image, rows: Sequence[Line], cut: int) -> Spelling:
+        along, across, stretch = _CUTS[cut]
+        upright = cut % 2 == 0 and abs(rows[0].angle) > _SLOPING
+        strips = (strip_of(picture, row.grown(along, across), stretch, upright) for row in rows)
+        return joined([self._speller.spell(strip) for strip in strips])
+
+    def _plate(self, view: PlateView, candidate: _Candidate, contested: bool) -> Plate:
+        spellings = [candidate.spelling, self._spell(view.crop, candidate.rows, 1)]
+        if consensus(spellings)[1] < _BEYOND_DOUBT:
+            spellings += [self._spell(view.crop, candidate.rows, n) for n in range(2, len(_CUTS))]
+        text, confidence = consensus(spellings)
+        likeness = plausibility(text)
+        if contested or not likeness or is_cut_off(view, candidate.outline):
+            text, confidence = "", 0.0
+        else:
+            # The smaller a text is, or the less like a registration, the surer it must be spelt.
+            character_px = sum(row.width for row in candidate.rows) / len(text)
+            confidence **= max(_CLEAR_CHARACTER_PX / character_px, 1) ** 2 / likeness**3
+        crop, picture = _crop_jpeg(view.crop, candidate.outline), fingerprint(spellings)
+        if confidence >= SURE:
+            return Plate(text, confidence, crop, picture)
+        return Plate(None, confidence, crop, picture, guess=text)
+
+
+def _is_lettering(line: Line) -> bool:
+    return line.score >= _LEAST_SCORE
+
+
+def _widest(candidates: Sequence[_Candidate]) -> list[_Candidate]:
+    """One for each place, since a part of a plate reads as well as the whole."""
+    kept: list[_Candidate] = []
+    for each in sorted(candidates, key=lambda each: -len(each.spelling.text)):
+        if not any(other.outline.contains(each.outline) for other in kept):
+            kept.append(each)
+    return kept
+
+
+def _crop_jpeg(picture: Image, outline: Line) -> bytes:
+    around = outline.grown(0.9, 0.5)
+    size = math.ceil(_CROP_HEIGHT_PX * around.width / around.height), _CROP_HEIGHT_PX
+    crop = cut_out(picture, around, size)
+    return cv2.imencode(".jpg", crop, (cv2.IMWRITE_JPEG_QUALITY, 85))[1].tobytes()
