@@ -1,12 +1,11 @@
 """`tracer search` with the real models, through the installed program."""
 
-import sqlite3
-from contextlib import closing
 from datetime import UTC, datetime
 
 import pytest
 
 from tests.videos import write_video
+from tracer_core.case.store import Case
 from tracer_core.model.picture import Box
 from tracer_core.site.create import SiteSources
 from tracer_core.workflow.cases import new_case
@@ -57,8 +56,8 @@ def test_the_same_query_from_a_table_gives_the_same_result_in_the_same_case(
     assert again["query"] == "again"
     assert again["hits"] == result["hits"]
     assert again["frames_examined"] == result["frames_examined"]
-    with closing(sqlite3.connect(case)) as db:
-        stored = [camera for (camera,) in db.execute("SELECT camera FROM hits")]
+    hits = (hit for trajectory in Case(case).trajectories() for hit in trajectory.hits)
+    stored = [hit.candidate.sighting.moment.camera for hit in hits]
     assert stored == 2 * list(small_town.later_cameras)
 
 

@@ -113,6 +113,11 @@ class Street:
         self.plates_read.append(each)
         return Plate(each.plate, 0.99) if each.plate else None
 
+    def pass_over(self, unreadable):
+        start_s, end_s = (s - START_S for s in (unreadable.span.start_s, unreadable.span.end_s))
+        self.footage[unreadable.camera] = [(-9e3, start_s), (end_s, 9e3)]
+        return True
+
     def frame_size(self, moment):
         return SIZE
 

@@ -5,8 +5,9 @@ import pytest
 
 from tests.search.street import START_S, Pass, Street, drive, road
 from tracer_core.model.control import SearchControl
-from tracer_core.model.errors import TracerError
-from tracer_core.model.events import HitProposed, Outcome, RoundDone, SearchEnded
+from tracer_core.model.errors import DamagedFootage, TracerError
+from tracer_core.model.events import HitProposed, Outcome, RoundDone, SearchEnded, Unreadable
+from tracer_core.model.recording import Span
 from tracer_core.model.review import Review, ReviewState
 from tracer_core.model.trajectory import Trajectory
 
@@ -110,3 +111,21 @@ def test_going_on_after_a_rejection_finds_the_other_vehicle_and_not_the_rejected
     street.go_on(trajectory)
     assert street.passes_hit(trajectory) == [twin, true]
     assert [hit.state for hit in trajectory.hits] == [ReviewState.REJECTED, ReviewState.PROPOSED]
+
+
+def test_a_damaged_stretch_is_no_footage_and_the_search_goes_on_past_it(monkeypatch):
+    route, damaged = drive("abcd"), Span(START_S + 10, START_S + 60)
+    street = Street(road("abcd"), route)
+    examine = street.examine
+
+    def failing(moments):
+        if any(m.camera == "b" and damaged.start_s <= m.time_s < damaged.end_s for m in moments):
+            raise DamagedFootage("It is damaged.", "b", 0, damaged)
+        return examine(moments)
+
+    monkeypatch.setattr(street, "examine", failing)
+    trajectory = street.follow(backward=False)
+    assert street.passes_hit(trajectory) == route[2:]
+    assert trajectory.ended.unreadable == (Unreadable("b", damaged, "It is damaged."),)
+    assert "footage of B could not be read" in trajectory.ended.reason
+    assert "b" in [wanted.camera for wanted in trajectory.ended.wanted]

@@ -31,7 +31,7 @@ def moment(investigation, small_town):
 
 def stored_kinds(investigation, query):
     with closing(sqlite3.connect(investigation.path)) as db:
-        rows = db.execute("SELECT kind FROM events WHERE query = ? ORDER BY id", [query])
+        rows = db.execute("SELECT kind FROM log WHERE query = ? ORDER BY id", [query])
         return [kind for (kind,) in rows]
 
 

@@ -19,6 +19,7 @@ from tracer_core.search.policy import DEFAULT_POLICY
 from tracer_core.site.queries import QueryRow, read_queries
 from tracer_core.site.store import Site
 from tracer_core.workflow.batch import follow_all, run_to_end
+from tracer_core.workflow.details import hash_sources
 from tracer_core.workflow.investigation import Investigation
 
 
@@ -72,6 +73,7 @@ def keep_looking(
             trajectory.query.id, SearchControl(), on_progress, sweep, doubt_clocks
         )
         trajectory = run_to_end(events, on_progress, trajectory)
+        hash_sources(investigation, on_progress)
     print_trajectories([trajectory], investigation.map, as_json)
 
 
@@ -80,6 +82,7 @@ def rerun(case: CaseFile, query: QueryName, as_json: AsJson = False) -> None:
     with Investigation.open(case) as investigation, progress_bar() as on_progress:
         id_ = trajectory_named(investigation, query).query.id
         trajectory = run_to_end(investigation.rerun(id_, SearchControl(), on_progress), on_progress)
+        hash_sources(investigation, on_progress)
     print_trajectories([trajectory], investigation.map, as_json)
 
 

@@ -221,6 +221,15 @@ class FootageWanted:
 
 
 @dataclass(frozen=True)
+class Unreadable:
+    """A stretch of footage that the search needed, could not read, and took for no footage."""
+
+    camera: str
+    span: Span
+    reason: str
+
+
+@dataclass(frozen=True)
 class SearchEnded:
     """`reason` is for the analyst. `closest` are the candidates that fell short at either end.
 
@@ -235,6 +244,7 @@ class SearchEnded:
     closest: tuple[Option, ...] = ()
     unexamined: float | None = None
     wanted: tuple[FootageWanted, ...] = ()
+    unreadable: tuple[Unreadable, ...] = ()
 
 
 Event = (

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from tracer_core.model.detections import Detections
+from tracer_core.model.errors import UnreadableFootage
 from tracer_core.model.picture import Box, Floats
 from tracer_core.model.plates import Plate
 from tracer_core.model.recording import Moment, Span
@@ -31,6 +32,10 @@ class World(Protocol):
 
     def read_plate(self, moment: Moment, box: Box, others: Sequence[Box]) -> Plate | None:
         """Of the vehicle in the box, among the frame's other vehicles."""
+        ...
+
+    def pass_over(self, unreadable: UnreadableFootage) -> bool:
+        """Take that stretch for no footage from now on, or say that the search cannot go on."""
         ...
 
     def frame_size(self, moment: Moment) -> tuple[int, int]:

@@ -2,10 +2,10 @@
 
 import logging
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Generator, Iterator
 
 from tracer_core.model.control import SearchControl
-from tracer_core.model.errors import Cancelled, TracerError
+from tracer_core.model.errors import Cancelled, TracerError, UnreadableFootage
 from tracer_core.model.events import (
     Event,
     Outcome,
@@ -14,12 +14,13 @@ from tracer_core.model.events import (
     SearchContinued,
     SearchEnded,
     SearchStarted,
+    Unreadable,
 )
 from tracer_core.model.trajectory import Trajectory
 from tracer_core.model.world import Matcher, World
 from tracer_core.routes.network import RouteNetwork
 from tracer_core.search.examiner import Examiner
-from tracer_core.search.policy import STOPPED, Ending, PolicyFactory
+from tracer_core.search.policy import DEFAULT_POLICY, STOPPED, Ending, PolicyFactory
 
 
 def search(
@@ -39,10 +40,15 @@ def search(
     seconds = earlier.ended.seconds if earlier and earlier.ended else 0.0
     continued = SearchContinued(query.scope, query.calibration, query.models)
     yield continued if earlier else SearchStarted(query)
+    unreadable: list[Unreadable] = []
+
+    def run(so_far: Trajectory | None) -> Generator[Event, None, Ending]:
+        return policy(query, Examiner(world, matcher, query.sighting, so_far), network).run()
+
     try:
         control.checkpoint()
         resumed = time.perf_counter()
-        events = policy(query, Examiner(world, matcher, query.sighting, earlier), network).run()
+        events = _past_unreadable(query, run, world, earlier, unreadable)
         while True:
             try:
                 event = next(events)
@@ -62,6 +68,38 @@ def search(
     except Exception as error:
         logging.getLogger(__name__).exception("The search failed")
         end = Ending(f"The search stopped on a fault in Tracer: {error!r}", outcome=Outcome.FAILED)
-    yield SearchEnded(
-        end.outcome, end.reason, frames, seconds, end.closest, end.unexamined, end.wanted
-    )
+    reason = end.reason
+    if names := sorted({network.cameras[each.camera].name for each in unreadable}):
+        reason += f" Some footage of {', '.join(names)} could not be read, and was not examined."
+    found = end.closest, end.unexamined, end.wanted
+    yield SearchEnded(end.outcome, reason, frames, seconds, *found, tuple(unreadable))
+
+
+def _past_unreadable(
+    query: Query,
+    run: Callable[[Trajectory | None], Generator[Event, None, Ending]],
+    world: World,
+    earlier: Trajectory | None,
+    unreadable: list[Unreadable],
+) -> Generator[Event, None, Ending]:
+    """Footage that proves unreadable was planned on, so the search goes on from a new plan."""
+    so_far = earlier.copy() if earlier else Trajectory(SearchStarted(query))
+    while True:
+        try:
+            events = run(earlier)
+            while True:
+                so_far.apply(event := next(events))
+                yield event
+        except StopIteration as finished:
+            end: Ending = finished.value
+            return end
+        except UnreadableFootage as error:
+            stretch = Unreadable(error.camera, error.span, str(error))
+            if (
+                query.policy != DEFAULT_POLICY
+                or stretch in unreadable
+                or not world.pass_over(error)
+            ):
+                raise
+            unreadable.append(stretch)
+            earlier = so_far.copy()

@@ -16,6 +16,7 @@ from tracer_core.site.playback import Playback
 from tracer_core.site.queries import QueryRow
 from tracer_core.site.store import Site
 from tracer_core.workflow.cases import case_on
+from tracer_core.workflow.details import hash_sources
 from tracer_core.workflow.investigation import box_in_frame
 
 
@@ -42,6 +43,7 @@ def follow_all(
             )
             report = partial(_at_share, on_progress, done / len(queries))
             yield run_to_end(events, report, on_event=on_event)
+        hash_sources(investigation, on_progress)
 
 
 def run_to_end(

@@ -1,7 +1,7 @@
 """An open case with its site and models: what the window and the command line work through."""
 
-import os
 import threading
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
@@ -21,6 +21,7 @@ from tracer_core.model.review import ReviewState
 from tracer_core.model.trajectory import Trajectory
 from tracer_core.search.policy import DEFAULT_POLICY
 from tracer_core.site.playback import Playback
+from tracer_core.site.reel import Reel
 from tracer_core.site.store import Site
 from tracer_core.vision.calibration import Calibration
 from tracer_core.vision.worker import VisionWorker
@@ -41,6 +42,8 @@ class Investigation:
     """Every method blocks, and may be called from any thread."""
 
     def __init__(self, case: Case, site: Site | None, site_problem: str | None = None) -> None:
+        if site:
+            case.follow(site)
         self.path, self.map = case.path, case.map
         self.site_problem = site_problem
         self.case, self._site = case, site
@@ -55,22 +58,11 @@ class Investigation:
     def open(cls, case_path: Path) -> "Investigation":
         """A case whose site is gone opens too, with `site_problem` set."""
         case = Case(case_path)
-        problem = (
-            f"Its site is no longer in {case.site_folders[-1]}. Connect that drive or put the "
-            "folder back, then open the case again."
-        )
-        for folder in case.site_folders:
-            if not os.path.exists(folder):  # noqa: PTH110 (Path.exists raises if access is denied)
-                continue
-            try:
-                site = Site.open(folder)
-            except TracerError as error:
-                problem = str(error)
-                continue
-            if site.id == case.site_id:
-                return cls(case, site)
-            problem = f"The site in {folder} is not the one this case was made on."
-        return cls(case, None, problem)
+        try:
+            site = case.open_site()
+        except TracerError as error:
+            return cls(case, None, str(error))
+        return cls(case, site)
 
     def __enter__(self) -> Self:
         return self
@@ -188,7 +180,11 @@ class Investigation:
 
     def unchecked_clocks(self, query_id: int) -> tuple[str, ...]:
         """The cameras at and next to the trail's ends whose clocks nobody has checked."""
-        return () if self.site_problem else _unchecked(self.case.trajectory(query_id), self.site)
+        return (
+            ()
+            if self.site_problem
+            else _unchecked(self.case.trajectory(query_id, rounds=False), self.site)
+        )
 
     def matcher(self, on_progress: OnProgress = ignore_progress) -> tuple[int, Calibration]:
         """The site's calibration for the models in use, and its number."""
@@ -225,13 +221,11 @@ class Investigation:
         return site_network(self.site)
 
     def _spans(self) -> dict[str, tuple[Span, ...]]:
-        if self._site:
-            with self.playback() as playback:
-                return {camera.id: playback.spans(camera.id) for camera in self.map.cameras}
-        spans: dict[str, tuple[Span, ...]] = {camera.id: () for camera in self.map.cameras}
-        for recording, clock in sorted(self.case.sources(), key=lambda s: s[0].recorder_start_s):
-            spans[recording.camera] += (recording.span(clock),)
-        return spans
+        recordings = defaultdict(list)
+        for recording in self.case.recordings:
+            recordings[recording.camera].append(recording)
+        clocks = self.case.clocks
+        return {c.id: Reel(recordings[c.id], clocks[c.id]).spans for c in self.map.cameras}
 
 
 def _unchecked(trajectory: Trajectory, site: Site) -> tuple[str, ...]:

@@ -1,10 +1,13 @@
 """A site's real footage, read by the real models, as the world that a search sees."""
 
+import os
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 
 from tracer_core.model.detections import Detections
+from tracer_core.model.errors import UnreadableFootage
 from tracer_core.model.picture import Box, Floats
 from tracer_core.model.plates import Plate, view_of
 from tracer_core.model.recording import Moment, Span
@@ -56,6 +59,13 @@ class PixelWorld:
 
     def read_plate(self, moment: Moment, box: Box, others: Sequence[Box]) -> Plate | None:
         return self._vision.read_plates([view_of(self._playback.read(moment), box, others)])[0]
+
+    def pass_over(self, unreadable: UnreadableFootage) -> bool:
+        """Not where the file's folder has gone too: that is a drive to plug in again."""
+        if not os.path.isdir(Path(self._playback.recording(unreadable.recording).path).parent):  # noqa: PTH112
+            return False
+        self._playback.skip(unreadable)
+        return True
 
     def frame_size(self, moment: Moment) -> tuple[int, int]:
         recording = self._playback.recording(moment.recording)

@@ -22,6 +22,7 @@ from tracer_core.bench.search.scene import (
     moment_of,
 )
 from tracer_core.model.detections import Detections
+from tracer_core.model.errors import UnreadableFootage
 from tracer_core.model.picture import Box, Floats
 from tracer_core.model.recording import Moment, Span
 from tracer_core.model.world import Likeness
@@ -75,6 +76,9 @@ class TruthWorld:
 
     def read_plate(self, moment: Moment, box: Box, others: Sequence[Box]) -> None:
         return None
+
+    def pass_over(self, unreadable: UnreadableFootage) -> bool:
+        return False
 
     def frame_size(self, moment: Moment) -> tuple[int, int]:
         return FRAME_SIZE
