@@ -18,6 +18,8 @@ from tracer_core.model.times import format_time, parse_time
 from tracer_core.model.trajectory import Hit, Trajectory
 from tracer_core.search.policy import DEFAULT_POLICY
 from tracer_core.workflow import review as decide
+from tracer_core.workflow.batch import run_to_end
+from tracer_core.workflow.details import hash_sources
 from tracer_core.workflow.investigation import Investigation
 
 CaseFile = Annotated[Path, typer.Argument(metavar="CASE", help="The case file.")]
@@ -191,8 +193,9 @@ def _replan(investigation: Investigation, trajectory: Trajectory) -> None:
     id_ = trajectory.query.id
     try:
         with progress_bar() as on_progress:
-            for _ in investigation.replan(id_, SearchControl(), on_progress):
-                pass
+            events = investigation.replan(id_, SearchControl(), on_progress)
+            replanned = run_to_end(events, on_progress, investigation.case.trajectory(id_))
+            hash_sources(investigation, on_progress)
     except TracerError as error:
         raise TracerError(f"The decision is saved, but planning again failed. {error}") from error
-    print_trajectories([investigation.case.trajectory(id_)], investigation.map, as_json=False)
+    print_trajectories([replanned], investigation.map, as_json=False)

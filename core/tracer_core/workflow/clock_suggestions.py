@@ -1,0 +1,189 @@
+"""The offsets that confirmed hits imply, for clocks that nobody has checked."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import pairwise, product
+from statistics import mean
+
+from tracer_core.model.clock import Clock, ClockMethod
+from tracer_core.model.clock_words import duration, error_of
+from tracer_core.model.network import Visit
+from tracer_core.model.review import ReviewState
+from tracer_core.model.stops import stops_of
+from tracer_core.model.wording import count
+from tracer_core.site.clocks import Recorder, recorders
+from tracer_core.site.store import Site
+from tracer_core.workflow.investigation import Investigation
+
+_HOUR_S = 3600
+_UNSEEN_S = 10.0  # of two stays in view, since the frames examined seldom show their ends
+# A move is odd past these multiples of the usual. Closer ones would blame clocks for traffic.
+_QUICKEST, _SLOWEST = 0.5, 2.0
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    """`clock` is ready for `correct_clock`."""
+
+    recorder: Recorder
+    clock: Clock
+    reason: str
+
+
+@dataclass(frozen=True)
+class _Usual:
+    least_s: float
+    median_s: float
+    most_s: float
+    links: int
+
+
+Route = list[Visit]
+UsualOf = Callable[[Visit, Visit], _Usual]
+
+
+def suggest_offsets(investigation: Investigation) -> list[Suggestion]:
+    """The one that explains most comes first. Each further one takes those before as applied."""
+    routes, clicked = [], set()
+    for trajectory in investigation.case.trajectories(rounds=False):
+        stops = [each for each in stops_of(trajectory) if each.state is ReviewState.CONFIRMED]
+        if len(stops) > 1:
+            routes.append([Visit("", stop.camera, stop.enter_s, stop.leave_s) for stop in stops])
+            clicked.add(trajectory.query.sighting.moment.camera)
+    if not routes:
+        return []
+    site, seen = investigation.site, {visit.camera for route in routes for visit in route}
+    usual = _usual_times(site)
+    doubted = [
+        each
+        for each in recorders(site.map, site.clocks)
+        if each.clock.method is ClockMethod.UNCHECKED and seen.intersection(each.cameras)
+    ]
+    # Where either of two clocks would explain it, trust the one that the analyst started from.
+    doubted.sort(key=lambda recorder: not clicked.isdisjoint(recorder.cameras))
+    suggestions = []
+    while best := _best_shift(routes, doubted, usual):
+        recorder, shift_s = best
+        suggestions.append(_suggestion(recorder, _ranges_s(routes, recorder, shift_s, usual)))
+        routes = _shifted(routes, recorder, suggestions[-1].clock.offset_s)
+        doubted.remove(recorder)
+    return suggestions
+
+
+def _usual_times(site: Site) -> UsualOf:
+    """Without learned routes, which would make a wrong clock's times look usual."""
+    # SciPy and networkx are slow to load, and the window imports this module as it starts.
+    import networkx as nx
+
+    from tracer_core.routes.network import RouteNetwork
+
+    history = site.history_store.snapshot()
+    learned = tuple(f"{batch.id}:" for batch in history.batches if batch.query)
+    network = RouteNetwork(
+        site.map, [v for v in history.visits if not v.vehicle.startswith(learned)]
+    )
+
+    @cache
+    def between(source: str, target: str, hour: int) -> _Usual:
+        try:
+            path = nx.shortest_path(network.links, source, target)
+            links = len(path) - 1
+        except (nx.NetworkXNoPath, nx.NodeNotFound):
+            path, links = [source, target], len(network.cameras)
+        travel = network.travel(path, hour * _HOUR_S)
+        least_s, median_s, most_s = map(travel.quantile, (0.1, 0.5, 0.9))
+        return _Usual(least_s, median_s, most_s + _UNSEEN_S, links)
+
+    return lambda first, then: between(first.camera, then.camera, int(first.leave_s // _HOUR_S))
+
+
+def _best_shift(
+    routes: list[Route], doubted: Sequence[Recorder], usual: UsualOf
+) -> tuple[Recorder, float] | None:
+    """It leaves the fewest odd moves, and then the shortest routes."""
+    odd_now, _ = _oddness(routes, usual)
+    tried = [
+        (_oddness(_shifted(routes, recorder, shift_s), usual), place, abs(shift_s), shift_s)
+        for place, recorder in enumerate(doubted if odd_now else ())
+        for shift_s in _shifts_to_try(routes, recorder, usual)
+    ]
+    if not tried:
+        return None
+    (odd, _), place, _, shift_s = min(tried)
+    return (doubted[place], shift_s) if odd < odd_now else None
+
+
+def _shifts_to_try(routes: list[Route], recorder: Recorder, usual: UsualOf) -> set[float]:
+    """Those that put one of its visits the usual time before or after another."""
+    shifts_s: set[float] = set()
+    for route in routes:
+        for own, other in product(route, repeat=2):
+            if own.camera in recorder.cameras and other.camera not in recorder.cameras:
+                shifts_s.add(round(other.leave_s + usual(other, own).median_s - own.enter_s))
+                shifts_s.add(round(other.enter_s - usual(own, other).median_s - own.leave_s))
+    return {each for each in shifts_s if _ranges_s(routes, recorder, each, usual)}
+
+
+def _oddness(routes: list[Route], usual: UsualOf) -> tuple[int, int]:
+    moves = list(_moves(routes, usual))
+    return sum(_is_odd(*move) for move in moves), sum(times.links for _, _, times in moves)
+
+
+def _is_odd(first: Visit, then: Visit, usual: _Usual) -> bool:
+    taken_s = then.enter_s - first.leave_s
+    return not _QUICKEST * usual.least_s - _UNSEEN_S <= taken_s <= _SLOWEST * usual.most_s
+
+
+def _moves(routes: list[Route], usual: UsualOf) -> Iterator[tuple[Visit, Visit, _Usual]]:
+    pairs = (pair for route in routes for pair in pairwise(route))
+    return ((a, b, usual(a, b)) for a, b in pairs if a.camera != b.camera)
+
+
+def _shifted(routes: list[Route], recorder: Recorder, by_s: float) -> list[Route]:
+    def moved(visit: Visit) -> Visit:
+        if visit.camera not in recorder.cameras:
+            return visit
+        return Visit("", visit.camera, visit.enter_s + by_s, visit.leave_s + by_s)
+
+    return [sorted(map(moved, route), key=lambda visit: visit.enter_s) for route in routes]
+
+
+def _ranges_s(
+    routes: list[Route], recorder: Recorder, shift_s: float, usual: UsualOf
+) -> list[list[float]]:
+    """The least, middle and most offset, for each move to or from it that the shift explains."""
+    ranges = []
+    for first, then, times in _moves(_shifted(routes, recorder, shift_s), usual):
+        side = (then.camera in recorder.cameras) - (first.camera in recorder.cameras)
+        if side and not _is_odd(first, then, times):
+            taken_s, usual_s = (
+                then.enter_s - first.leave_s,
+                (times.least_s, times.median_s, times.most_s),
+            )
+            ranges.append(sorted(shift_s + side * (each_s - taken_s) for each_s in usual_s))
+    return ranges
+
+
+def _suggestion(recorder: Recorder, ranges: list[list[float]]) -> Suggestion:
+    lows_s, middles_s, highs_s = zip(*ranges, strict=True)
+    low_s, high_s = sorted((max(lows_s), min(highs_s)))
+    offset_s = round(mean(middles_s))
+    if (hours_s := round(offset_s / _HOUR_S) * _HOUR_S) and low_s <= hours_s <= high_s:
+        offset_s = hours_s  # a zone or daylight saving, most likely
+    within_s = round(max(offset_s - low_s, high_s - offset_s, 1))
+    moves = count(len(ranges), "confirmed move")
+    clock = replace(
+        recorder.clock,
+        offset_s=float(offset_s),
+        method=ClockMethod.FROM_HITS,
+        uncertainty_s=float(within_s),
+        note=f"From {moves} and the usual travel times.",
+    )
+    reason = (
+        f"{moves} would take the usual time if the clock of {recorder.name} were "
+        f"{error_of(offset_s)}, give or take {duration(within_s)}."
+    )
+    if len(ranges) == 1:
+        reason += " A stop out of view, or the other camera's clock, could also explain it."
+    return Suggestion(recorder, clock, reason)
