@@ -15,7 +15,6 @@ from tracer_core.site.store import Site
 from tracer_core.workflow.details import checked_text
 from tracer_core.workflow.history import DECIDING, update_learned_route
 from tracer_core.workflow.investigation import Investigation
-from tracer_core.workflow.stale import stale_searches as stale_searches
 
 MARKING_S = 0.5  # how closely an analyst finds one instant in two views
 MOST_DRIFT_S_PER_DAY = 600.0
