@@ -12,9 +12,9 @@ import numpy as np
 from tracer_core.model.picture import Box, Floats, Image
 from tracer_core.model.plate_text import CHANGED_COST, folded, misreading_cost
 
-LEAST_VEHICLE_PX = 110  # in a narrower box, a plate's characters are under 5 px high
+LEAST_VEHICLE_PX = 120  # in a narrower box, a plate's characters are under 5 px wide
 FINGERPRINT_SIZE = 256
-SURE = 0.8  # the confidence from which a reading is given as text
+SURE = 0.7  # the confidence from which a reading is given as text
 # Plates are cloned and misread, so no comparison settles the matter alone.
 MOST_RATIO, LEAST_RATIO = 1000.0, 0.01
 
@@ -28,7 +28,7 @@ _RATIO_BY_COST = (
     (1.4, 0.3),
     (2.8, LEAST_RATIO),
 )
-_RATIO_BY_LIKENESS = ((0.1, 0.5), (0.3, 1), (0.55, 1), (0.7, 5), (0.9, 30))
+_RATIO_BY_LIKENESS = ((0.05, 0.5), (0.25, 1), (0.45, 1), (0.6, 3), (0.8, 30))
 _LEAST_PART = 4  # characters of a half-hidden plate that are worth comparing
 _MAJORITY = 2 / 3
 # Frames of one track share their blur and their angle, so each further one counts for less.

@@ -19,6 +19,7 @@ _TWIN_WEIGHTS = np.array([0.25 if symbol in ("O", "I") else 1 for symbol in _SYM
 _FAINT = 0.02  # a symbol that is never likelier than this makes no rival worth trying
 # A seal or a bolt scatters chance over many texts, which says less than one strong rival does.
 _SCATTERED_WEIGHT = 0.25
+_PER_CHARACTER = 0.4  # the speller takes a seal for a character more often than it loses one
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,10 +92,12 @@ def consensus(spellings: Sequence[Spelling]) -> tuple[str, float]:
     symbols = [symbol for symbol in _SYMBOLS if seen[_COLUMNS[symbol]] > _FAINT]
     texts = sorted({near for text in written for near in _within_one_edit(text, symbols)})
     chances = np.mean([spelling.chances_of(texts) for spelling in spellings], axis=0)
-    text = max(written, key=lambda text: chances[texts.index(text)])
-    best, rival = chances[texts.index(text)], np.delete(chances, texts.index(text)).max(initial=0)
-    doubt = rival + _SCATTERED_WEIGHT * max(1 - best - rival, 0)
-    return written[text], float(best / (best + doubt))
+    priors = _PER_CHARACTER ** np.array([len(text) for text in texts])
+    row = max(map(texts.index, written), key=lambda row: chances[row] * priors[row])
+    best, others = chances[row], np.delete(chances, row)
+    rival = (others * np.delete(priors, row)).max(initial=0) / priors[row]
+    scattered = max(1 - best - others.max(initial=0), 0)
+    return written[texts[row]], float(best / (best + rival + _SCATTERED_WEIGHT * scattered))
 
 
 def _within_one_edit(text: str, symbols: Sequence[str]) -> set[str]:

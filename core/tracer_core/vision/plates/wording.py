@@ -10,7 +10,7 @@ _NOT_A_PLATE = re.compile(
     r"""
     \d\d?:\d\d(?![\dA-Z])|\d\d:\d\d\s*[AP]M             # a clock
     | (19|20)\d\d[-/.][01]\d([-/.]|$) | \b\d\d?[-/.]\d\d?[-/.](19|20)\d\d | \d/\d  # a date
-    | www | \.(com|net|org|co)\b | [a-z]{3}\.[a-z]{2}\b | [@©®%$€£]    # an address, a credit, a price
+    | www | \.(com|net|org|co)\b | [a-z]{3}\.[a-z]{2}\b | [@©®%$€£]    # an address, credit or price
     | ^\W*(tel|call|phone|fax)\b | ^\+\d | \(\d{3,}\) | ^\W*(1-)?0?800\b\W.{5}   # a telephone
     | ^\W*(cam|camera|channel|ipc|ipcam|cctv|dvr|nvr|gate|lane|exit|entry|entrance|unit|fleet|route)
         \W*[\dO]{1,2}\W*$ | ^\W*ch\W*\d\d?\W*$ | camera | \d\s*(km/h|mph|fps)   # a caption
