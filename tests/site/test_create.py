@@ -98,12 +98,11 @@ def test_linked_folders_are_followed_and_odd_entries_cannot_hang_an_import(clip)
 @pytest.mark.parametrize(
     ("name", "reason"),
     [
-        ("gate/holiday.mp4", "Rename it like holiday_2026"),
-        ("gate/a_20261340_110000.mp4", "date does not exist"),
-        ("gate/a_20261025_023000.mp4", "daylight saving.*UTC"),
-        ("gate/a_20260504_110000_20260504_110500.mp4", "two times"),
-        ("north/a_20260504_110000.mp4", "no camera 'north'.*gate, east.*Rename its folder"),
-        ("a_20260504_110000.mp4", "no camera's folder"),
+        ("gate/holiday.mp4", "says when it starts. Give its start"),
+        ("gate/a_20261340_110000.mp4", "date or time in its name does not exist"),
+        ("gate/a_20261025_023000.mp4", "Daylight saving.*02:30.*UTC"),
+        ("north/a_20260504_110000.mp4", "no camera 'north'.*gate, east.*Add this footage again"),
+        ("a_20260504_110000.mp4", "no camera 'a'"),
         ("gate/broken_20260504_110000.mp4", "damaged.*Export it"),
     ],
 )
@@ -121,9 +120,8 @@ def test_a_file_that_cannot_be_used_is_listed_and_the_rest_imports(clip, name, r
     [
         ({"cameras": Path("absent.csv")}, r"Cannot read absent\.csv"),
         ({"cameras": None, "footage": None}, "needs a camera list"),
-        ({"footage": Path("absent")}, "Cannot read the footage folder"),
-        ({"footage": Path("footage/gate")}, "No video in .* no camera's folder"),
-        ({"cameras": None, "footage": Path("footage/gate")}, "no subfolder"),
+        ({"footage": Path("absent")}, "Cannot read the footage in .*absent"),
+        ({"footage": Path("cameras.csv")}, "No video in .* holds none"),
         ({"footage": Path()}, "within the footage folder"),
         ({"roads": Path("cameras.csv")}, "not GeoJSON"),
         ({"timezone": "Berlin"}, "no time zone called 'Berlin'"),

@@ -36,7 +36,7 @@ def test_each_site_keeps_an_id_of_its_own(folder, tmp_path):
 
 
 def test_the_newest_version_of_a_clock_counts(folder):
-    change(folder, "INSERT INTO clocks VALUES ('007', 2, 420, 0, 0, '', 'typed', NULL, '')")
+    change(folder, "INSERT INTO clocks VALUES ('007', 2, 420, 0, 0, '', 'unchecked', NULL, '')")
     assert Site.open(folder).clocks == {AWKWARD: Clock(AWKWARD), "007": Clock("007", 2, 420)}
 
 

@@ -11,7 +11,8 @@ from tracer_core.model.progress import OnProgress, Progress, ignore_progress
 from tracer_core.model.recording import Moment, Span
 from tracer_core.model.route import candidates_of, waypoints_of
 from tracer_core.model.trajectory import Trajectory
-from tracer_core.site.create import SiteSources, Skipped
+from tracer_core.site.create import SiteSources
+from tracer_core.site.importing.entry import Skipped
 from tracer_core.workflow.cases import new_case, new_case_on_site
 from tracer_core.workflow.demo import prepare_demo
 from tracer_core.workflow.investigation import Investigation

@@ -1,5 +1,6 @@
 """Commands that make a site and read it."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -8,12 +9,23 @@ import typer
 from tracer_core.cli.output import AsJson, print_json, progress_bar, remark
 from tracer_core.model.times import format_time, parse_time
 from tracer_core.site.create import SiteSources, create_site
+from tracer_core.site.importing.entry import Skipped
 from tracer_core.site.store import Site
 from tracer_core.workflow.stills import save_frame
 
 app = typer.Typer()
 
 SiteFolder = Annotated[Path, typer.Argument(metavar="SITE", help="The site's folder.")]
+TimesTable = Annotated[
+    Path | None, typer.Option(help="Table: file, start; optional camera, exhibit, supplier.")
+]
+
+
+def tell_skipped(skipped: Sequence[Skipped]) -> None:
+    for each in skipped:
+        remark(f"Skipped {each.path}: {each.reason}")
+    if not all(each.settled for each in skipped):
+        remark("The site lists these. 'tracer footage add' takes a file with --start or --camera.")
 
 
 @app.command()
@@ -21,19 +33,21 @@ def create(
     folder: SiteFolder,
     cameras: Annotated[Path | None, typer.Option(help="CSV: id, name, latitude, ...")] = None,
     links: Annotated[Path | None, typer.Option(help="CSV: from, to.")] = None,
-    footage: Annotated[Path | None, typer.Option(help="A folder per camera.")] = None,
+    footage: Annotated[
+        list[Path] | None, typer.Option(help="A folder, video or ZIP export. Repeat for more.")
+    ] = None,
     history: Annotated[
         Path | None, typer.Option(help="CSV: vehicle, camera, enter, leave.")
     ] = None,
     roads: Annotated[Path | None, typer.Option(help="GeoJSON lines for the map.")] = None,
     timezone: Annotated[str, typer.Option(help="Of the times in file names.")] = "UTC",
+    times: TimesTable = None,
 ) -> None:
-    """Create a site from a camera list and a footage folder."""
-    sources = SiteSources(cameras, links, footage, history, roads, timezone)
+    """Create a site from a camera list and footage."""
+    sources = SiteSources(cameras, links, footage, history, roads, timezone, times)
     with progress_bar() as on_progress:
         report = create_site(folder, sources, on_progress)
-    for skipped in report.skipped:
-        remark(f"Skipped {skipped.path}: {skipped.reason}")
+    tell_skipped(report.skipped)
     typer.echo(f"Created {folder}. Cameras: {report.cameras}. Recordings: {report.recordings}.")
 
 
@@ -49,6 +63,7 @@ def show(folder: SiteFolder, as_json: AsJson = False) -> None:
                 "latitude": camera.latitude,
                 "longitude": camera.longitude,
                 "heading": camera.heading_deg,
+                "recorder": camera.recorder,
                 "recordings": _recordings(site, camera.id),
             }
             for camera in site.map.cameras

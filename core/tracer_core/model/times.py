@@ -61,6 +61,14 @@ def parse_time(text: str, timezone: str) -> float:
     return readings.pop()
 
 
+def written_time(text: str, timezone: str) -> datetime:
+    """With a zone only if the text gives one. An abbreviation must be one of `timezone`."""
+    written, abbreviation = _read(text)
+    if abbreviation or written.tzinfo or written.year not in _YEARS:
+        return datetime.fromtimestamp(parse_time(text, timezone), UTC)
+    return written
+
+
 def local_time(time_s: float, timezone: str) -> datetime:
     return datetime.fromtimestamp(time_s, time_zone(timezone))
 

@@ -21,7 +21,10 @@ class CameraIds:
     def camera(self, written: str) -> Camera:
         if camera := self._by_key.get(id_key(written)):
             return camera
+        raise TracerError(self.unknown(written))
+
+    def unknown(self, written: str) -> str:
         ids = [camera.id for camera in self._by_key.values()]
         more = f" and {len(ids) - _MOST_LISTED} more" if len(ids) > _MOST_LISTED else ""
         listed = ", ".join(ids[:_MOST_LISTED])
-        raise TracerError(f"There is no camera '{written}'. The cameras are: {listed}{more}.")
+        return f"There is no camera '{written}'. The cameras are: {listed}{more}."

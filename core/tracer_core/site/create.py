@@ -1,41 +1,51 @@
-"""Making a site from a user's files."""
+"""Making a site from a user's files: first a draft to correct, then the site itself."""
 
 import os
 import uuid
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import takewhile
 from pathlib import Path
 
+from tracer_core.model.clock import Clock
 from tracer_core.model.errors import TracerError
-from tracer_core.model.network import Camera, SiteMap
+from tracer_core.model.network import Camera, Link, SiteMap, Visit
 from tracer_core.model.progress import OnProgress, Progress, ignore_progress
 from tracer_core.model.times import time_zone
 from tracer_core.site.camera_ids import CameraIds
-from tracer_core.site.database import FILE_NAME
-from tracer_core.site.footage_folder import Skipped, cameras_from_subfolders, find_recordings
+from tracer_core.site.database import FILE_NAME, SITE_FILE
+from tracer_core.site.importing.draft import Draft
+from tracer_core.site.importing.entry import Skipped
+from tracer_core.site.importing.ledger import write_footage
+from tracer_core.site.importing.scan import real_paths, scan
 from tracer_core.site.network_tables import load_history, read_cameras, read_links
 from tracer_core.site.roads import read_roads
+from tracer_core.site.rows import write_rows
 from tracer_core.site.store import write_site
-
-__all__ = ["ImportReport", "SiteSources", "Skipped", "create_site"]
 
 
 @dataclass(frozen=True)
 class SiteSources:
-    """With no camera list, each subfolder of `footage` is a camera without a position."""
+    """`footage` is folders, videos or ZIP exports. `times` is a table of when videos start."""
 
     cameras: Path | None
     links: Path | None = None
-    footage: Path | None = None
+    footage: Path | Sequence[Path] | None = None
     history: Path | None = None
     roads: Path | None = None
     timezone: str = "UTC"
+    times: Path | None = None
+
+    @property
+    def footage_paths(self) -> tuple[Path, ...]:
+        return (self.footage,) if isinstance(self.footage, Path) else tuple(self.footage or ())
 
 
 @dataclass(frozen=True)
 class ImportReport:
+    """How many cameras and recordings are new."""
+
     cameras: int
     recordings: int
     skipped: tuple[Skipped, ...]
@@ -47,63 +57,112 @@ def create_site(
     on_progress: OnProgress = ignore_progress,
     name: str | None = None,
 ) -> ImportReport:
-    """The site appears whole or not at all. It is named after its folder unless `name` is given."""
-    folder = Path(os.path.realpath(folder))
-    footage = Path(os.path.realpath(sources.footage)) if sources.footage else None
+    """All that needs no question. The site appears whole or not at all."""
+    draft = draft_site(folder, sources, on_progress)
+    try:
+        if sources.cameras:
+            _hold_back_unlisted(draft)
+        return save_site(folder, sources, draft, on_progress, name)
+    except BaseException:
+        draft.discard()
+        raise
+
+
+def draft_site(folder: Path, sources: SiteSources, on_progress: OnProgress) -> Draft:
+    """Only ZIP exports are written yet, and the draft's `discard` removes them."""
     timezone = time_zone(sources.timezone).key
-    if footage and folder.is_relative_to(footage):
-        raise TracerError(
-            f"{folder} lies within the footage folder, which Tracer never writes to. "
-            "Choose a place outside it."
-        )
-    with _appearing_whole(folder) as draft:
-        on_progress(Progress("Reading the cameras"))
-        cameras = _cameras(sources.cameras, footage)
-        ids = CameraIds(cameras)
-        history = (
-            load_history(sources.history, ids, timezone, on_progress) if sources.history else []
-        )
-        if sources.links:
-            links = read_links(sources.links, ids)
-        else:
-            # SciPy is slow to load, and the window imports this module as it starts.
-            from tracer_core.site.link_proposals import propose_links
+    if not sources.cameras and not sources.footage_paths:
+        raise TracerError("A site needs a camera list, footage, or both.")
+    _refuse_existing_site(folder)
+    on_progress(Progress("Reading the cameras"))
+    listed = {c.id: c for c in read_cameras(sources.cameras)} if sources.cameras else {}
+    draft = Draft(real_paths(sources.footage_paths), timezone, frozenset(listed), listed)
+    scan(draft, folder, sources.times, on_progress)
+    return draft
 
-            links = propose_links(cameras, history)
-        roads = read_roads(sources.roads) if sources.roads else ()
-        recordings, skipped = (
-            find_recordings(footage, ids, timezone, on_progress) if footage else ([], [])
-        )
-        on_progress(Progress("Saving the site"))
+
+def save_site(
+    folder: Path,
+    sources: SiteSources,
+    draft: Draft,
+    on_progress: OnProgress,
+    name: str | None = None,
+) -> ImportReport:
+    """It is named after its folder unless `name` is given. The draft outlives a failure."""
+    folder = Path(os.path.realpath(folder))
+    _refuse_no_recordings(draft)
+    cameras, timezone = draft.cameras_kept, draft.timezone
+    ids = CameraIds(cameras)
+    history = load_history(sources.history, ids, timezone, on_progress) if sources.history else []
+    roads = read_roads(sources.roads) if sources.roads else ()
+    links = _links(sources, draft, history)
+    on_progress(Progress("Saving the site"))
+    with _appearing_whole(folder) as file:
         site_map = SiteMap(name or folder.name, timezone, cameras, links, roads)
-        source = sources.history.name if sources.history else ""
-        write_site(draft, site_map, recordings, history, source)
-    return ImportReport(len(cameras), len(recordings), tuple(skipped))
+        write_site(file, site_map, (), history, sources.history.name if sources.history else "")
+        with SITE_FILE.writing(file) as db:
+            clocks = (Clock(c.id, timezone=draft.zones.get(c.id, "")) for c in cameras)
+            write_rows(db, Clock, clocks)
+            recordings = write_footage(db, draft)
+    return ImportReport(len(cameras), recordings, draft.skipped)
 
 
-def _cameras(camera_list: Path | None, footage: Path | None) -> tuple[Camera, ...]:
-    if camera_list:
-        return read_cameras(camera_list)
-    if footage:
-        return cameras_from_subfolders(footage)
-    raise TracerError("A site needs a camera list, a footage folder, or both.")
+def links_of_new_cameras(cameras: Sequence[Camera], new: Collection[str]) -> list[Link]:
+    proposed = _proposed(cameras, ()) if new else ()
+    return [link for link in proposed if link.source in new or link.target in new]
+
+
+def _links(sources: SiteSources, draft: Draft, history: Sequence[Visit]) -> tuple[Link, ...]:
+    cameras = draft.cameras_kept
+    if not sources.links:
+        return _proposed(cameras, history)
+    links = read_links(sources.links, CameraIds(cameras))
+    named = draft.listed.union(*((link.source, link.target) for link in links))
+    return (*links, *links_of_new_cameras(cameras, {camera.id for camera in cameras} - named))
+
+
+def _proposed(cameras: Sequence[Camera], history: Sequence[Visit]) -> tuple[Link, ...]:
+    # SciPy is slow to load, and the window imports this module as it starts.
+    from tracer_core.site.link_proposals import propose_links
+
+    return propose_links(cameras, history)
+
+
+def _hold_back_unlisted(draft: Draft) -> None:
+    """A folder that fits no camera of the list may be a new camera, or a slip."""
+    ids = CameraIds(camera for camera in draft.cameras.values() if camera.id in draft.listed)
+    for entry in draft.entries:
+        if entry.camera in draft.unlisted:
+            entry.start_s = None
+            entry.question = (
+                f"{ids.unknown(entry.camera)} Add this footage again, with its camera or as a "
+                "new one."
+            )
+
+
+def _refuse_no_recordings(draft: Draft) -> None:
+    if draft.sources and not draft.ready:
+        skipped = draft.skipped
+        why = f"The first, {skipped[0].path}: {skipped[0].reason}" if skipped else "It holds none."
+        where = ", ".join(map(str, draft.sources[:3]))
+        raise TracerError(f"No video in {where} could be imported. {why}")
 
 
 @contextmanager
 def _appearing_whole(folder: Path) -> Iterator[Path]:
     """A path to write, which becomes the site's file if all goes well and vanishes otherwise."""
-    draft = folder / f".{FILE_NAME}.{uuid.uuid4().hex}"
+    partial = folder / f".{FILE_NAME}.{uuid.uuid4().hex}"
     new_folders: list[Path] = []
     try:
         _refuse_existing_site(folder)
         new_folders += takewhile(lambda each: not each.exists(), (folder, *folder.parents))
         folder.mkdir(parents=True, exist_ok=True)
-        yield draft
+        yield partial
         _refuse_existing_site(folder)
-        draft.rename(folder / FILE_NAME)
+        partial.rename(folder / FILE_NAME)
     except BaseException as error:
         with suppress(OSError):
-            draft.unlink(missing_ok=True)
+            partial.unlink(missing_ok=True)
             for new_folder in new_folders:
                 new_folder.rmdir()
         if isinstance(error, OSError):
@@ -114,5 +173,5 @@ def _appearing_whole(folder: Path) -> Iterator[Path]:
 
 
 def _refuse_existing_site(folder: Path) -> None:
-    if (folder / FILE_NAME).exists():
+    if os.path.lexists(folder / FILE_NAME):
         raise TracerError(f"{folder} already holds a site. Choose another folder.")

@@ -29,10 +29,10 @@ _FIRST_TABLES = """
         width INTEGER NOT NULL, height INTEGER NOT NULL, gaps TEXT NOT NULL, pane TEXT NOT NULL,
         start_source TEXT NOT NULL, exhibit TEXT NOT NULL, supplier TEXT NOT NULL);
     CREATE TABLE files (
-        path TEXT PRIMARY KEY, size INTEGER NOT NULL, sample TEXT, channel TEXT, sha256 TEXT);
-    CREATE TABLE sources (path TEXT PRIMARY KEY, exhibit TEXT NOT NULL, supplier TEXT NOT NULL);
-    CREATE TABLE left_out (path TEXT PRIMARY KEY, size INTEGER NOT NULL, reason TEXT NOT NULL,
-        settled INTEGER NOT NULL);
+        path TEXT PRIMARY KEY, size INTEGER NOT NULL, sample TEXT, sha256 TEXT,
+        measured INTEGER NOT NULL DEFAULT 1);
+    CREATE TABLE sources (path TEXT PRIMARY KEY);
+    CREATE TABLE left_out (path TEXT PRIMARY KEY, reason TEXT NOT NULL, settled INTEGER NOT NULL);
     CREATE TABLE batches (
         id INTEGER PRIMARY KEY AUTOINCREMENT, source TEXT NOT NULL, added_s REAL NOT NULL,
         vehicles INTEGER NOT NULL, visits INTEGER NOT NULL, digest TEXT NOT NULL,

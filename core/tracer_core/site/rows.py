@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import fields
+from functools import cache
 from typing import Any, TypeVar
 
 import msgspec
@@ -33,9 +34,10 @@ def read_rows(db: Database, kind: type[Stored]) -> tuple[Stored, ...]:
     rows = db.execute(f"SELECT {', '.join(names)} FROM {_TABLES[kind]} ORDER BY rowid")
     values = [dict(zip(names, row, strict=True)) for row in rows]
     for name in set(names).intersection(_NESTED):
+        decode = cache(msgspec.json.decode)  # nearly all are the same few texts
         for value in values:
-            value[name] = msgspec.json.decode(value[name])
-    return tuple(msgspec.convert(value, kind) for value in values)
+            value[name] = decode(value[name])
+    return tuple(msgspec.convert(values, list[kind]))  # type: ignore[valid-type]
 
 
 def _cell(name: str, value: Any) -> Any:

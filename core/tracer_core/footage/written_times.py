@@ -1,0 +1,134 @@
+"""Finding a date and time in a file's name, or in the lettering of a burnt-in clock."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta, timezone
+
+DAY_FIRST, MONTH_FIRST = "day first", "month first"
+
+_MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
+_YEAR = r"(?:19[7-9]|20\d)\d"
+_GAP = r"[-_./ ]"
+_DATES = (
+    rf"(?P<y>{_YEAR})(?P<m>\d\d)(?P<d>\d\d)",
+    rf"(?P<y>{_YEAR})(?:{_GAP}|年)(?P<m>\d\d?)(?:{_GAP}|月)(?P<d>\d\d?)日?",
+    rf"(?P<a>\d\d?){_GAP}(?P<b>\d\d?){_GAP}(?P<y>{_YEAR})",
+    rf"(?P<a>\d\d)(?P<b>\d\d)(?P<y>{_YEAR})",
+    rf"(?P<d>\d\d?){_GAP}?(?P<m>{_MONTHS})[a-z]*{_GAP}?(?P<y>{_YEAR})",
+    rf"(?P<m>{_MONTHS})[a-z]*{_GAP}?(?P<d>\d\d?),?{_GAP}(?P<y>{_YEAR})",
+    # Six digits alone could be any number, so this needs the time set apart.
+    r"(?P<y>[1-3]\d)(?P<m>\d\d)(?P<d>\d\d)(?=[-_T]\d{6}(?!\d))",
+)
+_BETWEEN = (
+    r"(?P<iso>T)?[-_., ]{0,3}(?:(?:at|(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|星期.)[-_., ]{0,2})?"
+)
+_CLOCKS = (
+    r"(?P<H>\d\d)(?P<M>\d\d)(?P<S>\d\d)(?:\.?(?P<f>\d{3}))?",
+    r"(?P<H>\d\d?)[-_.:h ](?P<M>\d\d)[-_.:m ](?P<S>\d\d)s?(?:\.(?P<f>\d{1,6})(?![.\d]))?",
+)
+_AFTER = (
+    r"(?!\d)(?:[-_ ]?(?P<half>[AP])\.?M(?![a-z]))?"
+    r"(?:(?:[-_ (]{0,2}(?:UTC|GMT) ?|(?=\+)|(?(iso)(?=-\d\d[:_]?[03]0(?![-_.:]?\d))|(?!)))"
+    r"(?P<sign>[-+])(?P<hours>[01]?\d)(?:[:_.]?(?P<minutes>[0-5]\d))?(?!\d)\)?"
+    r"|(?P<utc>Z|[-_ (]{0,2}(?:UTC|GMT)\)?)(?![a-z]))?"
+)
+_FLAGS = re.IGNORECASE | re.ASCII
+_STAMPS = tuple(
+    re.compile(rf"(?P<dst>DST)?(?<!\d){date}{_BETWEEN}{clock}{_AFTER}", _FLAGS)
+    for date in _DATES
+    for clock in _CLOCKS
+)
+_EPOCH = re.compile(r"(?<![\da-z])(1[3-8]\d{8})(?:(\d{3})|\.(\d{1,6}))?(?![\da-z])", _FLAGS)
+_TO = re.compile(r"[-_~ ]{1,3}(?:to[-_ ])?", _FLAGS)
+_END_CLOCK = re.compile(r"([01]\d|2[0-3])([-_.]?)([0-5]\d)\2([0-5]\d)(?![\da-z])", _FLAGS)
+
+
+@dataclass(frozen=True)
+class WrittenTime:
+    """`at` has no zone where the text gives none. `summer` is set where it says daylight saving.
+
+    `order` is set where the day and month could have been written either way round.
+    """
+
+    at: datetime
+    order: str = ""
+    summer: bool | None = None
+
+
+@dataclass(frozen=True)
+class Stamp:
+    """Every way to read a time in a text, which is none if it cannot exist, and the text around.
+
+    `length_s` is how long after it a second time follows.
+    """
+
+    readings: tuple[WrittenTime, ...]
+    before: str
+    after: str
+    length_s: float | None = None
+
+
+def find_stamp(text: str) -> Stamp | None:
+    stamp = _first_stamp(text)
+    if stamp is None or not stamp.readings or not (to := _TO.match(stamp.after)):
+        return stamp
+    rest, start = stamp.after[to.end() :], stamp.readings[0].at.replace(tzinfo=None)
+    if (second := _first_stamp(rest)) and not second.before:
+        lengths_s = [
+            (end.at.replace(tzinfo=None) - first.at.replace(tzinfo=None)).total_seconds()
+            for first in stamp.readings
+            for end in second.readings
+            if first.order == end.order
+        ]
+        length_s = min((each for each in lengths_s if each > 0), default=None)
+        return replace(stamp, after=second.after, length_s=length_s)
+    if clock := _END_CLOCK.match(rest):
+        end = start.replace(hour=int(clock[1]), minute=int(clock[3]), second=int(clock[4]))
+        return replace(stamp, after=rest[clock.end() :], length_s=(end - start).seconds or None)
+    return stamp
+
+
+def _first_stamp(text: str) -> Stamp | None:
+    impossible = None
+    for pattern in _STAMPS:
+        position = 0
+        while match := pattern.search(text, position):
+            stamp = Stamp(_readings(match), text[: match.start()], text[match.end() :])
+            if stamp.readings:
+                return stamp
+            impossible, position = impossible or stamp, match.start() + 1
+    if match := _EPOCH.search(text):
+        at = datetime.fromtimestamp(float(f"{match[1]}.{match[2] or match[3] or 0}"), UTC)
+        return Stamp((WrittenTime(at),), text[: match.start()], text[match.end() :])
+    return impossible
+
+
+def _readings(match: re.Match[str]) -> tuple[WrittenTime, ...]:
+    part = match.groupdict()
+    if "a" not in part:
+        month = part["m"]
+        number = int(month) if month.isdigit() else _MONTHS.split("|").index(month.lower()) + 1
+        dates = {"": (number, int(part["d"]))}
+    elif int(part["a"]) == int(part["b"]):
+        dates = {"": (int(part["a"]), int(part["b"]))}
+    else:
+        first, second = int(part["a"]), int(part["b"])
+        dates = {DAY_FIRST: (second, first), MONTH_FIRST: (first, second)}
+    year, hour = int(part["y"]) + (2000 if len(part["y"]) == 2 else 0), int(part["H"])
+    if part["half"] and hour <= 12:
+        hour = hour % 12 + (12 if part["half"].upper() == "P" else 0)
+    clock = hour, int(part["M"]), int(part["S"]), int((part["f"] or "").ljust(6, "0"))
+    readings = []
+    for order, (month_number, day) in dates.items():
+        with suppress(ValueError):
+            at = datetime(year, month_number, day, *clock, tzinfo=_zone(match))
+            readings.append(WrittenTime(at, order, True if part["dst"] else None))
+    return tuple(readings)
+
+
+def _zone(match: re.Match[str]) -> timezone | None:
+    if match["sign"]:
+        offset = timedelta(hours=int(match["hours"]), minutes=int(match["minutes"] or 0))
+        return timezone(-offset if match["sign"] == "-" else offset)
+    return UTC if match["utc"] else None

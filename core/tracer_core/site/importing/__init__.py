@@ -1,0 +1,1 @@
+"""From folders, files and ZIP exports to a site's cameras and recordings."""

@@ -1,0 +1,77 @@
+"""Adding footage to a site that exists."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from tracer_core.model.clock import Clock
+from tracer_core.model.network import Camera, Link
+from tracer_core.model.progress import OnProgress
+from tracer_core.site.create import ImportReport, links_of_new_cameras
+from tracer_core.site.database import FILE_NAME, SITE_FILE
+from tracer_core.site.importing.draft import Draft
+from tracer_core.site.importing.entry import Skipped
+from tracer_core.site.importing.ledger import footage_sources, held_files, left_out, write_footage
+from tracer_core.site.importing.scan import real_paths, scan
+from tracer_core.site.rows import read_rows, write_rows
+from tracer_core.site.store import Site
+
+
+def draft_addition(
+    site: Site, paths: Sequence[Path], times: Path | None, on_progress: OnProgress
+) -> Draft:
+    """What is new among the paths or, with none, wherever the site's footage came from."""
+    given = real_paths(paths)
+    earlier = () if given else footage_sources(site)
+    draft = Draft(
+        given or tuple(filter(os.path.exists, earlier)),
+        site.map.timezone,
+        frozenset(camera.id for camera in site.map.cameras),
+        {camera.id: camera for camera in site.map.cameras},
+        held_files(site),
+        _first_zones(site),
+    )
+    reason = "It is no longer there. Connect its drive, or relink the footage."
+    draft.unreadable += [Skipped(path, reason) for path in earlier if path not in draft.sources]
+    passed_over = {each.path for each in left_out(site) if each.settled}.difference(given)
+    seen = {*map(str, passed_over), *(recording.path for recording in site.recordings)}
+    scan(draft, site.folder, times, on_progress, lambda path: str(path) not in seen)
+    return draft
+
+
+def save_addition(site: Site, draft: Draft) -> ImportReport:
+    """All of it or none. A new camera gets proposed links, and the clock of its recorder."""
+    with SITE_FILE.writing(site.folder / FILE_NAME) as db:
+        old = read_rows(db, Camera)
+        had = {camera.id for camera in old}
+        new = [camera for camera in draft.cameras_kept if camera.id not in had]
+        filmed = {entry.camera for entry in draft.ready}
+        changed = [
+            replace(camera, recorder=draft.cameras[camera.id].recorder)
+            for camera in old
+            if camera.id in filmed
+        ]
+        write_rows(db, Camera, [*changed, *new])
+        write_rows(db, Clock, _first_clocks(site, draft, new))
+        write_rows(db, Link, links_of_new_cameras((*old, *new), {camera.id for camera in new}))
+        added = write_footage(db, draft)
+    draft.made_folders.clear()
+    return ImportReport(len(new), added, draft.skipped)
+
+
+def _first_zones(site: Site) -> dict[str, str]:
+    """A camera's files are all read in one zone. Later versions of its clock correct them alike."""
+    with SITE_FILE.existing(site.folder / FILE_NAME) as db:
+        return {c.camera: c.timezone for c in read_rows(db, Clock) if c.version == 1}
+
+
+def _first_clocks(site: Site, draft: Draft, new: Sequence[Camera]) -> list[Clock]:
+    of_recorder = {c.recorder: site.clocks[c.id] for c in site.map.cameras if c.recorder}
+    clocks = []
+    for camera in new:
+        clocks.append(Clock(camera.id, timezone=draft.zones.get(camera.id, "")))
+        shared = of_recorder.get(camera.recorder)
+        if shared and shared.version > 1:
+            clocks.append(replace(shared, camera=camera.id))
+    return clocks

@@ -1,0 +1,91 @@
+"""What a site remembers of its footage: where it came from, its files, and what was left out."""
+
+import os
+from pathlib import Path
+
+from sqlite_utils import Database
+
+from tracer_core.model.recording import Recording
+from tracer_core.site.database import FILE_NAME, SITE_FILE
+from tracer_core.site.importing.copies import Held
+from tracer_core.site.importing.draft import Draft
+from tracer_core.site.importing.entry import Entry, Skipped
+from tracer_core.site.importing.listing import is_text
+from tracer_core.site.rows import write_rows
+from tracer_core.site.store import Site
+
+
+def footage_sources(site: Site) -> tuple[Path, ...]:
+    """The folders and files that were imported, which a rescan reads again."""
+    with SITE_FILE.existing(site.folder / FILE_NAME) as db:
+        return tuple(
+            Path(path) for (path,) in db.execute("SELECT path FROM sources ORDER BY rowid")
+        )
+
+
+def left_out(site: Site) -> tuple[Skipped, ...]:
+    """Those that need something done come first."""
+    with SITE_FILE.existing(site.folder / FILE_NAME) as db:
+        rows = db.execute("SELECT path, reason, settled FROM left_out ORDER BY settled, path")
+        return tuple(Skipped(Path(path), reason, bool(settled)) for path, reason, settled in rows)
+
+
+def held_files(site: Site) -> list[Held]:
+    with SITE_FILE.existing(site.folder / FILE_NAME) as db:
+        files = {row[0]: row[1:] for row in db.execute("SELECT path, size, sample FROM files")}
+    return [Held(each, *files[each.path]) for each in site.recordings if each.path in files]
+
+
+def write_footage(db: Database, draft: Draft) -> int:
+    """How many recordings it adds. Their ids follow the highest that the site has ever had."""
+    there = {path for (path,) in db.execute("SELECT path FROM recordings")}
+    ready = [entry for entry in draft.ready if str(entry.path) not in there]
+    last = db.execute("SELECT seq FROM sqlite_sequence WHERE name = 'recordings'").fetchone()
+    numbered = enumerate(ready, last[0] + 1 if last else 1)
+    write_rows(db, Recording, (_recording(id_, entry) for id_, entry in numbered))
+    db.conn.executemany(
+        "INSERT OR REPLACE INTO files (path, size, sample, measured) VALUES (?, ?, ?, ?)",
+        [(str(e.path), e.video.size, e.video.sample, e.video.header.exact) for e in ready],
+    )
+    sources = [(str(path),) for path in draft.sources if is_text(str(path))]
+    db.conn.executemany("INSERT OR IGNORE INTO sources VALUES (?)", sources)
+    _write_left_out(db, draft)
+    return len(ready)
+
+
+def _write_left_out(db: Database, draft: Draft) -> None:
+    imported = {entry.path for entry in draft.ready}
+    earlier = [Path(path) for (path,) in db.execute("SELECT path FROM left_out")]
+    done_with = [(str(path),) for path in earlier if path in imported or _was_removed(path)]
+    db.conn.executemany("DELETE FROM left_out WHERE path = ?", done_with)
+    db.conn.executemany(
+        "INSERT OR REPLACE INTO left_out VALUES (?, ?, ?)",
+        [(_as_text(str(each.path)), _as_text(each.reason), each.settled) for each in draft.skipped],
+    )
+
+
+def _was_removed(path: Path) -> bool:
+    """As opposed to being on a drive that is not connected."""
+    return os.path.isdir(path.parent) and not os.path.lexists(path)  # noqa: PTH112
+
+
+def _as_text(name: str) -> str:
+    return name.encode(errors="replace").decode()
+
+
+def _recording(id_: int, entry: Entry) -> Recording:
+    assert entry.start_s is not None
+    header = entry.video.header
+    return Recording(
+        id_,
+        entry.camera,
+        str(entry.path),
+        entry.start_s,
+        header.duration_s,
+        header.width,
+        header.height,
+        header.gaps,
+        start_source=entry.start_source,
+        exhibit=entry.exhibit,
+        supplier=entry.supplier,
+    )
