@@ -1,6 +1,6 @@
 """Small videos whose frames carry their own number, as a row of black and white bars."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from pathlib import Path
 
@@ -41,24 +41,37 @@ def write_video(
     open_gop: bool = False,
     rotation_deg: int = 0,
     container_options: Mapping[str, str] | None = None,
+    container: str | None = None,
+    metadata: Mapping[str, str] | None = None,
+    pixel_format: str | None = None,
+    codec_params: str = "",
+    paint: Callable[[int], Image] | None = None,
 ) -> Path:
-    """`frames` is a count, or each frame's timestamp in units of 1 / `rate` seconds."""
+    """`frames` is a count, or each frame's timestamp in units of 1 / `rate` seconds.
+
+    `paint` gives the picture for a timestamp, in place of the frame's number.
+    """
     ticks = range(frames) if isinstance(frames, int) else frames
     options = {"g": str(keyframe_every), "bf": str(b_frames)}
     if codec == "libx264":
-        options["x264-params"] = f"scenecut=0:b-adapt=0:open-gop={open_gop:d}"
+        options["x264-params"] = f"scenecut=0:b-adapt=0:open-gop={open_gop:d}:{codec_params}"
     elif codec == "libx265":
-        options["x265-params"] = f"scenecut=0:b-adapt=0:open-gop={open_gop:d}:log-level=none"
+        options["x265-params"] = (
+            f"scenecut=0:b-adapt=0:open-gop={open_gop:d}:log-level=none:pools=none:{codec_params}"
+        )
     path.parent.mkdir(parents=True, exist_ok=True)
-    with av.open(f"file:{path}", "w", container_options=dict(container_options or {})) as video:
+    with av.open(
+        f"file:{path}", "w", container, container_options=dict(container_options or {})
+    ) as video:
+        video.metadata.update(metadata or {})
         stream = video.add_stream(codec, rate=rate, options=options)
         stream.width, stream.height = size
-        if codec == "mjpeg":
-            stream.pix_fmt = "yuvj420p"
+        stream.pix_fmt = pixel_format or ("yuvj420p" if codec == "mjpeg" else "yuv420p")
         if rotation_deg:
             stream.set_display_rotation(rotation_deg)
         for number, tick in enumerate(ticks, first_number):
-            frame = av.VideoFrame.from_ndarray(numbered_picture(number, size), format="bgr24")
+            picture = paint(tick) if paint else numbered_picture(number, size)
+            frame = av.VideoFrame.from_ndarray(picture, format="bgr24")
             frame.pts, frame.time_base = tick, 1 / Fraction(rate)
             video.mux(stream.encode(frame))
         video.mux(stream.encode())

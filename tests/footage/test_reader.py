@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from tests.videos import number_in, numbered_picture, write_video
-from tracer_core.footage import reader as reader_module
+from tracer_core.footage import decoding
 from tracer_core.footage.header import read_header
 from tracer_core.footage.packets import packet_index
 from tracer_core.footage.reader import VideoReader
@@ -52,8 +52,8 @@ def read_numbers(path, order, **options):
 @pytest.fixture
 def decoded(monkeypatch):
     """Grows by one for each packet that reaches a decoder."""
-    packets, decode = [], reader_module.decode_packet
-    monkeypatch.setattr(reader_module, "decode_packet", lambda p: packets.append(1) or decode(p))
+    packets, decode = [], decoding.decode_packet
+    monkeypatch.setattr(decoding, "decode_packet", lambda p: packets.append(1) or decode(p))
     return packets
 
 
@@ -97,13 +97,6 @@ def test_a_cut_off_file_is_as_long_as_the_frames_it_still_holds(tmp_path, suffix
     assert read_numbers(path, [frames - 1, 0]) == [frames - 1, 0]
 
 
-def test_timestamps_that_jump_backward_are_refused_rather_than_mixed(tmp_path):
-    path = tmp_path / "joined.ts"
-    path.write_bytes(write_video(tmp_path / "part.ts").read_bytes() * 2)
-    with pytest.raises(TracerError, match=r"joined\.ts.*jump backward"):
-        read_header(path)
-
-
 @pytest.mark.parametrize("rotation_deg", [90, 180, -90])
 def test_pictures_are_turned_as_the_file_asks(tmp_path, rotation_deg):
     path = write_video(tmp_path / "phone.mp4", 3, rotation_deg=rotation_deg)
@@ -138,7 +131,7 @@ def test_a_damaged_frame_is_an_error_and_later_frames_still_play(tmp_path):
         file.seek(packet.pos)
         file.write(b"\xff" * packet.size)
     index, reader = packet_index(path), VideoReader(path)
-    with pytest.raises(TracerError, match=r"clip\.mp4.*damaged at 1\.4 s"):
+    with pytest.raises(TracerError, match=r"clip\.mp4.*damaged from 1\.3 s to 2\.0 s"):
         reader.read(int(index.pts[14]))
     assert number_in(reader.read(int(index.pts[21]))) == 21
     reader.close()

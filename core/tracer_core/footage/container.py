@@ -14,12 +14,17 @@ from tracer_core.model.errors import TracerError
 
 DAMAGE_ADVICE = "Export it from the recorder again, as MP4, MKV, AVI, MOV or TS."
 
-# FFmpeg picks a format by content, not by name. These hold their own pictures, whereas a playlist
-# or a concatenation script would have it open other files and addresses.
+# FFmpeg picks a format by content, not by name. All of these hold their own pictures, whereas a
+# playlist or a concatenation script would have it open other files and addresses.
+INDEXED_FORMATS = ("mov", "matroska", "avi", "flv", "asf")  # sought by time
+RAW_FORMATS = ("h264", "hevc")  # sought by byte, and without timestamps
+MPEG_FORMATS = ("mpegts", "mpeg")
+_STREAM_FORMATS = ("dhav", "hxvs", *MPEG_FORMATS, *RAW_FORMATS)  # sought by byte
 _OPTIONS = {
-    "format_whitelist": "mov,matroska,avi,mpegts,flv",
+    "format_whitelist": ",".join(INDEXED_FORMATS + _STREAM_FORMATS),
     "protocol_whitelist": "file",
 }
+_DECODER_OPTIONS = {"max_pixels": str(MAX_SIDE_PX**2)}
 
 
 class UnreadableVideo(TracerError):
@@ -49,25 +54,53 @@ def explaining_failures(path: Path) -> Iterator[None]:
         raise UnreadableVideo(path, reason) from error
 
 
-def open_video(path: Path) -> tuple[InputContainer, VideoStream]:
+def format_of(container: InputContainer) -> str:
+    return container.format.name.split(",")[0]
+
+
+def open_video(path: Path, from_byte: int = 0) -> tuple[InputContainer, VideoStream]:
     """The file and its main picture stream. The caller closes the file."""
     with explaining_failures(path):
         if not stat.S_ISREG(path.stat().st_mode):
             raise UnreadableVideo(path, "It is not an ordinary file. Put the video in its place.")
-        # Without the prefix, FFmpeg takes what precedes a colon for a protocol.
-        container = av.open(
-            f"file:{path.absolute()}",
-            container_options=_OPTIONS,
-            options={"max_pixels": str(MAX_SIDE_PX**2)},
-            metadata_errors="replace",
-        )
+        try:
+            # Without the prefix, FFmpeg takes what precedes a colon for a protocol.
+            container = av.open(
+                f"file:{path.absolute()}",
+                container_options=_OPTIONS | {"skip_initial_bytes": str(from_byte)},
+                options=_DECODER_OPTIONS,
+                metadata_errors="replace",
+            )
+        except (av.InvalidDataError, av.EOFError) as error:
+            if reason := _known_obstacle(path):
+                raise UnreadableVideo(path, reason) from error
+            raise
     # PyAV has FFmpeg invent the timestamps that a file lacks, and they come out a frame late.
     container.flags &= ~Flags.gen_pts.value  # type: ignore[operator]  # its stub is wrong
     try:
-        return container, _picture_stream(path, container)
+        stream = _picture_stream(path, container)
     except UnreadableVideo:
         container.close()
         raise
+    stream.codec_context.options = dict(_DECODER_OPTIONS)
+    stream.codec_context.thread_count = 1  # with threads, H.264 does not report damage
+    return container, stream
+
+
+def _known_obstacle(path: Path) -> str | None:
+    with path.open("rb") as file:
+        opening = file.read(8)
+    if opening[4:] == b"ftyp":
+        return (
+            "Its index is missing or damaged, as happens when recording or copying is cut off. "
+            "Copy or export it again. Failing that, have a copy of it repaired with a tool such "
+            "as untrunc, which needs a whole file from the same camera."
+        )
+    if opening.startswith(b"4HKH"):
+        return "It is in Hikvision's older format. Convert it to MP4 with Hikvision's own player."
+    if path.suffix.lower() == ".bvr":
+        return "It is in Blue Iris's own format. Export it from Blue Iris as MP4."
+    return None
 
 
 def _picture_stream(path: Path, container: InputContainer) -> VideoStream:

@@ -1,22 +1,69 @@
-"""Decoded frames as upright pictures."""
+"""Decoded frames as pictures in the recording's own pixels: upright, square and of one size."""
 
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+import av
 import numpy as np
 from av.video.frame import VideoFrame
+from av.video.reformatter import VideoReformatter
 
+from tracer_core.footage.limits import MAX_SIDE_PX
 from tracer_core.model.picture import Image
 
+_MOST_STRETCH = 3  # no camera's pixels are further from square than this
 
-def upright_picture(frame: VideoFrame) -> Image:
+
+@dataclass(frozen=True)
+class Shape:
+    """The size of the upright picture, and how far anticlockwise a frame is turned to get it.
+
+    `stored_size` is the width and height of the first frame as the file has it.
+    """
+
+    width: int
+    height: int
+    quarter_turns: int
+    stored_size: tuple[int, int]
+
+    def at_most(self, width_px: int | None) -> "Shape":
+        if width_px is None or width_px >= self.width:
+            return self
+        height_px = max(round(self.height * width_px / self.width), 1)
+        return replace(self, width=width_px, height=height_px)
+
+
+def shape_of(frame: VideoFrame, pixel_aspect: Fraction | None) -> Shape:
+    """Pixels are made square by stretching, never by shrinking, so that no detail is lost."""
+    width, height = frame.width, frame.height
+    if pixel_aspect and 1 / _MOST_STRETCH <= pixel_aspect <= _MOST_STRETCH:
+        width = min(max(width, round(width * float(pixel_aspect))), MAX_SIDE_PX)
+        height = min(max(height, round(height / float(pixel_aspect))), MAX_SIDE_PX)
+    turns = round(frame.rotation / 90)
+    sides = (height, width) if turns % 2 else (width, height)
+    return Shape(*sides, turns, (frame.width, frame.height))
+
+
+def picture_of(frame: VideoFrame, shape: Shape, converter: VideoReformatter) -> Image:
     """A picture of the caller's own: drawing on it leaves the frame as it was."""
-    pixels = np.rot90(frame.to_ndarray(format="bgr24"), _quarter_turns(frame))
+    whole = _first_field(frame) if frame.interlaced_frame else frame
+    sides = (shape.height, shape.width) if shape.quarter_turns % 2 else (shape.width, shape.height)
+    converted = converter.reformat(whole, *sides, format="bgr24", threads=1)
+    pixels = np.rot90(converted.to_ndarray(), shape.quarter_turns)
     shares_frame_memory = frame.format.name == "bgr24"
     return np.array(pixels, dtype=np.uint8, order="C", copy=shares_frame_memory or None)
 
 
-def upright_size(frame: VideoFrame) -> tuple[int, int]:
-    """Width and height."""
-    return (frame.height, frame.width) if _quarter_turns(frame) % 2 else (frame.width, frame.height)
+def _first_field(frame: VideoFrame) -> VideoFrame:
+    """Given one frame, bwdif keeps the earlier field and fills in the lines between from it.
 
-
-def _quarter_turns(frame: VideoFrame) -> int:
-    return round(frame.rotation / 90)
+    So nothing of another instant enters the picture, and the order of reading does not matter.
+    """
+    graph = av.filter.Graph()
+    source = graph.add_buffer(
+        width=frame.width, height=frame.height, format=frame.format, time_base=Fraction(1)
+    )
+    graph.link_nodes(source, graph.add("bwdif", "send_frame"), graph.add("buffersink")).configure()
+    graph.vpush(frame)
+    graph.vpush(None)
+    return graph.vpull()

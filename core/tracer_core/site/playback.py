@@ -1,20 +1,27 @@
 """A site's frames by camera and wall time."""
 
+import math
 from collections import OrderedDict
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import astuple
 from pathlib import Path
 from typing import Self
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tracer_core.footage.container import UnreadableVideo
-from tracer_core.footage.packets import PacketIndex, packet_index
-from tracer_core.footage.reader import VideoReader
-from tracer_core.model.errors import TracerError
-from tracer_core.model.picture import Image
+from tracer_core.footage.packets import PacketIndex
+from tracer_core.footage.reader import DamagedVideo, VideoReader
+from tracer_core.model.errors import DamagedFootage, TracerError, UnreadableFootage
+from tracer_core.model.picture import Box, Image
 from tracer_core.model.recording import Moment, Recording, Span
 from tracer_core.model.times import SAME_INSTANT_S, format_time
-from tracer_core.site.reel import Reel, Stretch
+from tracer_core.site.found_gaps import found_gaps, note_gaps
+from tracer_core.site.frame_times import FrameTimes
+from tracer_core.site.reel import Gaps, Reel, Stretch
 from tracer_core.site.store import Site
 
 # An open file spares a search its reopening. Decoded frames cost far more memory, so only as many
@@ -22,17 +29,23 @@ from tracer_core.site.store import Site
 _OPEN_FILES = 8
 _FILES_KEEPING_FRAMES = 4
 _SPANS_LISTED = 3
-# How long a last frame lasts is an estimate, so an intact file may seem this much too short.
-_LENGTH_TOLERANCE_S = 0.5
+# A length taken from a file's two ends is an estimate, so an intact file may seem this much short.
+_LENGTH_TOLERANCE_S = 1.2
+_SEAM_S = 0.1  # less than this is how long the last frame lasts, and not worth a gap
 
 
 class Playback:
-    """Cheap to make, and for one thread only."""
+    """Cheap to make, and for one thread only.
+
+    Whatever opens a file may raise `UnreadableFootage`. To carry on without it, `skip` it.
+    """
 
     def __init__(self, site: Site) -> None:
         self._site = site
-        self._reels: dict[str, Reel] = {}
+        self._reels: dict[str, tuple[Gaps, Reel]] = {}
         self._readers: OrderedDict[int, VideoReader] = OrderedDict()
+        self._checked: WeakKeyDictionary[PacketIndex, set[int]] = WeakKeyDictionary()
+        self._skipped: set[int] = set()
 
     def __enter__(self) -> Self:
         return self
@@ -48,18 +61,22 @@ class Playback:
         return self._site.recording(id)
 
     def spans(self, camera: str) -> tuple[Span, ...]:
-        """When the camera has footage. Opens no file."""
+        """When the camera has footage. Opens no file, so it may shrink as files are played."""
         return self._reel(camera).spans
+
+    def skip(self, unreadable: UnreadableFootage) -> None:
+        """Make that no footage. Damage already is, for everyone; a missing file only here."""
+        if not isinstance(unreadable, DamagedFootage):
+            self._skipped.add(unreadable.recording)
+            self._reels.pop(unreadable.camera, None)
 
     def locate(self, camera: str, time_s: float) -> Moment | None:
         """The frame on screen at that time, or None where there is no footage."""
-        stretch = self._reel(camera).at(time_s)
-        if stretch is None:
-            return None
-        if time_s > stretch.span.start_s + _index(stretch).duration_s + _LENGTH_TOLERANCE_S:
-            reason = "It is damaged, or has changed since it was imported: it ends too early."
-            raise UnreadableVideo(Path(stretch.recording.path), f"{reason} Put the original back.")
-        return _moment(stretch, _frame_at(stretch, time_s))
+        while stretch := self._reel(camera).at(time_s):
+            times = self._times(stretch.recording)
+            if self._reel(camera).at(time_s) == stretch:
+                return times.moment(times.on_screen_at(time_s), stretch.span)
+        return None
 
     def require(self, camera: str, time_s: float) -> Moment:
         if moment := self.locate(camera, time_s):
@@ -81,53 +98,134 @@ class Playback:
 
     def step(self, moment: Moment, frames: int) -> Moment | None:
         """That many frames later, or earlier if negative, across recordings and their gaps."""
-        reel = self._reel(moment.camera)
-        position = max(reel.last_begun(moment.time_s), 0)
-        number = _frame_at(reel.stretches[position], moment.time_s) + frames
-        while number < 0:
-            position -= 1
-            if position < 0:
-                return None
-            number += _frame_count(reel.stretches[position])
-        for stretch in reel.stretches[position:]:
-            count = _frame_count(stretch)
-            if number < count:
-                return _moment(stretch, number)
-            number -= count
+        owed, has_begun = abs(frames), False
+        for stretch, times in self._stretches(moment.camera, moment.time_s, backward=frames < 0):
+            shown, here = times.within(stretch.span), times.on_screen_at(moment.time_s)
+            if stretch.span.start_s <= moment.time_s + SAME_INSTANT_S < stretch.span.end_s:
+                shown = range(shown.start, here + 1) if frames < 0 else range(here, shown.stop)
+            elif frames and not has_begun:
+                owed -= 1  # the moment has since become no footage
+            has_begun = True
+            if owed < len(shown):
+                return times.moment(shown[-1 - owed if frames < 0 else owed], stretch.span)
+            owed -= len(shown)
         return None
 
     def frames_between(
         self, camera: str, start_s: float, end_s: float
     ) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
         """The time of each frame from `start_s` up to, not including, `end_s`; and which are
-        keyframes. Decodes nothing."""
-        reel = self._reel(camera)
-        times, is_keyframe = [np.empty(0)], [np.empty(0, dtype=np.bool_)]
-        for stretch in reel.stretches[max(reel.last_begun(start_s), 0) :]:
-            if stretch.span.start_s >= end_s:
-                break
-            if stretch.span.end_s > start_s:
-                index = _index(stretch)
-                stop = _frames_before(stretch, min(end_s, stretch.span.end_s))
-                chosen = slice(_frames_before(stretch, start_s), stop)
-                times.append(stretch.span.start_s + index.offsets_s[chosen])
-                is_keyframe.append(index.is_keyframe[chosen])
-        return np.concatenate(times), np.concatenate(is_keyframe)
+        keyframes. Reads none of them."""
+        times_s, is_keyframe = [np.empty(0)], [np.empty(0, dtype=np.bool_)]
+        for stretch, times in self._stretches(camera, start_s, end_s):
+            frames = _beginning_between(stretch, times, start_s, end_s)
+            times_s.append(times.times_s(frames, stretch.span))
+            is_keyframe.append(times.index.is_keyframe[frames.start : frames.stop])
+        return np.concatenate(times_s), np.concatenate(is_keyframe)
 
-    def read(self, moment: Moment) -> Image:
-        reader = self._reader(moment.recording)
+    def read(self, moment: Moment, width_px: int | None = None) -> Image:
+        """With `width_px`, a wider picture is shrunk to about that, which is quicker."""
+        recording = self.recording(moment.recording)
         try:
-            return reader.read(moment.pts)
-        except TracerError:
+            return _camera_picture(self._reader(recording.id), recording, moment.pts, width_px)
+        except UnreadableVideo as error:
             # Open it afresh next time: its drive may have been connected again by then.
-            self._readers.pop(moment.recording).close()
-            raise
+            if reader := self._readers.pop(recording.id, None):
+                reader.close()
+            if isinstance(error, DamagedVideo):
+                gap = self._times(recording).in_recording(error.span)
+                raise self._damaged(recording, gap, error) from error
+            raise self._unreadable(recording, error) from error
+
+    def frame_at(self, camera: str, time_s: float) -> tuple[Moment, Image] | None:
+        """Locate and read, with damage as no footage."""
+        while True:
+            with suppress(DamagedFootage):
+                moment = self.locate(camera, time_s)
+                return moment and (moment, self.read(moment))
+
+    def read_between(
+        self, camera: str, start_s: float, end_s: float, per_s: float | None = None
+    ) -> Iterator[tuple[Moment, Image]]:
+        """Every frame in order, or the first in each 1 / `per_s` seconds. Passes over damage."""
+        due_s = start_s
+        while True:
+            with suppress(DamagedFootage):
+                moment = self._first_between(camera, due_s, end_s)
+                if moment is None:
+                    return
+                picture = self.read(moment)
+                due_s = moment.time_s + 2 * SAME_INSTANT_S
+                if per_s:
+                    due_s = start_s + math.ceil((due_s - start_s) * per_s) / per_s
+                yield moment, picture
+
+    def _first_between(self, camera: str, start_s: float, end_s: float) -> Moment | None:
+        for stretch, times in self._stretches(camera, start_s, end_s):
+            if frames := _beginning_between(stretch, times, start_s, end_s):
+                return times.moment(frames[0], stretch.span)
+        return None
+
+    def _stretches(
+        self, camera: str, from_s: float, until_s: float = math.inf, *, backward: bool = False
+    ) -> Iterator[tuple[Stretch, FrameTimes]]:
+        """From the one at that time, or the next. Opening each file may change those to come."""
+        while True:
+            reel = self._reel(camera)
+            position = reel.last_begun(from_s) + (not backward and reel.at(from_s) is None)
+            if not 0 <= position < len(reel.stretches):
+                return
+            stretch = reel.stretches[position]
+            if stretch.span.start_s >= until_s:
+                return
+            times = self._times(stretch.recording)
+            if self._reel(camera) is reel:
+                yield stretch, times
+                from_s = (
+                    stretch.span.start_s - 2 * SAME_INSTANT_S if backward else stretch.span.end_s
+                )
+
+    def _times(self, recording: Recording) -> FrameTimes:
+        """This is when the pauses in a file that was only sampled at import come to light."""
+        try:
+            times = FrameTimes(recording, self._site.clocks[recording.camera])
+        except UnreadableVideo as error:
+            raise self._unreadable(recording, error) from error
+        if recording.id not in self._checked.setdefault(times.index, set()):
+            self._checked[times.index].add(recording.id)
+            note_gaps(self._site, recording, map(times.in_recording, times.index.gaps))
+            missing = Span(times.duration_s, recording.duration_s)
+            missing_s = missing.end_s - missing.start_s
+            if missing_s > _LENGTH_TOLERANCE_S:
+                reason = "It is damaged, or has changed since it was imported: it ends too early."
+                short = UnreadableVideo(Path(recording.path), f"{reason} Put the original back.")
+                if note_gaps(self._site, recording, [missing]):
+                    raise self._damaged(recording, missing, short)
+            elif missing_s > _SEAM_S:
+                note_gaps(self._site, recording, [missing])
+        return times
+
+    def _damaged(self, recording: Recording, gap: Span, cause: UnreadableVideo) -> DamagedFootage:
+        note_gaps(self._site, recording, [gap])
+        clock, origin_s = self._site.clocks[recording.camera], recording.recorder_start_s
+        span = Span(clock.wall_s(origin_s + gap.start_s), clock.wall_s(origin_s + gap.end_s))
+        start, end = (format_time(each, self._site.map.timezone) for each in astuple(span))
+        message = f"Camera '{recording.camera}' has no footage from {start} to {end}. {cause}"
+        return DamagedFootage(message, recording.camera, recording.id, span)
+
+    def _unreadable(self, recording: Recording, cause: UnreadableVideo) -> UnreadableFootage:
+        span = recording.span(self._site.clocks[recording.camera])
+        return UnreadableFootage(str(cause), recording.camera, recording.id, span)
 
     def _reel(self, camera: str) -> Reel:
-        if camera not in self._reels:
-            clock = self._site.clocks[self._site.camera(camera).id]
-            self._reels[camera] = Reel(self._site.recordings_of(camera), clock)
-        return self._reels[camera]
+        camera = self._site.camera(camera).id
+        found = found_gaps(self._site, camera)
+        if camera not in self._reels or self._reels[camera][0] is not found:
+            kept = (
+                each for each in self._site.recordings_of(camera) if each.id not in self._skipped
+            )
+            self._reels[camera] = found, Reel(kept, self._site.clocks[camera], found)
+        return self._reels[camera][1]
 
     def _reader(self, recording: int) -> VideoReader:
         if recording not in self._readers:
@@ -140,25 +238,19 @@ class Playback:
         return self._readers[recording]
 
 
-def _index(stretch: Stretch) -> PacketIndex:
-    return packet_index(Path(stretch.recording.path))
+def _beginning_between(stretch: Stretch, times: FrameTimes, start_s: float, end_s: float) -> range:
+    shown = times.within(stretch.span)
+    is_whole = start_s <= stretch.span.start_s + SAME_INSTANT_S
+    first = shown.start if is_whole else times.count_before(start_s)
+    return range(first, max(min(shown.stop, times.count_before(end_s)), first))
 
 
-def _frames_before(stretch: Stretch, time_s: float) -> int:
-    offset_s = time_s - stretch.span.start_s - SAME_INSTANT_S
-    return int(np.searchsorted(_index(stretch).offsets_s, offset_s))
-
-
-def _frame_count(stretch: Stretch) -> int:
-    return _frames_before(stretch, stretch.span.end_s)
-
-
-def _frame_at(stretch: Stretch, time_s: float) -> int:
-    offset_s = time_s - stretch.span.start_s + SAME_INSTANT_S
-    return max(int(np.searchsorted(_index(stretch).offsets_s, offset_s, side="right")) - 1, 0)
-
-
-def _moment(stretch: Stretch, number: int) -> Moment:
-    index, recording = _index(stretch), stretch.recording
-    time_s = stretch.span.start_s + float(index.offsets_s[number])
-    return Moment(recording.camera, recording.id, int(index.pts[number]), time_s)
+def _camera_picture(
+    reader: VideoReader, recording: Recording, pts: int, width_px: int | None
+) -> Image:
+    """The whole frame, or this camera's part of a split screen."""
+    if recording.pane is None:
+        return reader.read(pts, width_px)
+    scale = min((width_px or recording.width) / recording.width, 1.0)
+    screen = reader.read(pts, max(round(reader.shape.width * scale), 1))
+    return Box(*(corner * scale for corner in recording.pane.corners)).crop(screen).copy()
