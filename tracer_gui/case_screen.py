@@ -2,14 +2,19 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QSplitter, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QSplitter, QStackedWidget, QVBoxLayout, QWidget
 
 from tracer_gui.panels.camera_map import MapPanel
 from tracer_gui.panels.hits import HitsPanel, RunnersUpPanel
+from tracer_gui.panels.rounds import RoundsPanel
 from tracer_gui.panels.search_panel import SearchPanel
 from tracer_gui.panels.timeline import TimelinePanel
 from tracer_gui.panels.toolbar import Toolbar
+from tracer_gui.review.clip import ClipPanel
+from tracer_gui.review.evidence import EvidencePanel
+from tracer_gui.review.panel import ComparePanel
 from tracer_gui.session.session import Session
+from tracer_gui.state.views import View
 from tracer_gui.video.panel import VideoPanel
 
 _GAP_PX = 6
@@ -24,6 +29,13 @@ def _split(direction: Qt.Orientation, *parts: tuple[QWidget, int]) -> QSplitter:
     return splitter
 
 
+def _stack(*pages: QWidget) -> QStackedWidget:
+    stack = QStackedWidget()
+    for page in pages:
+        stack.addWidget(page)
+    return stack
+
+
 class CaseScreen(QWidget):
     def __init__(self, session: Session, case_commands: list[QAction], keys: QAction) -> None:
         super().__init__()
@@ -34,14 +46,36 @@ class CaseScreen(QWidget):
         self.search = SearchPanel(session)
         self.timeline = TimelinePanel(session)
         self.hits = HitsPanel(session, self.toolbar.routes.learn)
-        self.runners_up = RunnersUpPanel(session)
+        self.runners_up = RunnersUpPanel(session, self.hits.commands.choose)
+        self.rounds = RoundsPanel(session)
+        self.compare = ComparePanel(session, self.hits.commands, self.video.picture_controls)
+        self.clip = ClipPanel(session, self.video.transport.clip_controls)
+        self.evidence = EvidencePanel(session)
 
         across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
-        views = _split(across, (self.map, 39), (self.video, 61))
+        self._pictures = _stack(self.video, self.rounds)
+        views = _split(across, (self.map, 39), (self._pictures, 61))
         left = _split(down, (views, 69), (self.timeline, 31))
+        aside = _split(down, (self.clip, 40), (self.evidence, 60))
+        self._review = _split(across, (self.compare, 74), (aside, 26))
+        self._pages = _stack(_split(across, (left, 79), (self.search, 21)), self._review)
         column = QVBoxLayout(self)
         column.setContentsMargins(_GAP_PX, 4, _GAP_PX, _GAP_PX)
         column.setSpacing(_GAP_PX)
         column.addWidget(self.toolbar)
-        column.addWidget(_split(across, (left, 79), (self.search, 21)), 1)
+        column.addWidget(self._pages, 1)
         column.addWidget(_split(across, (self.hits, 79), (self.runners_up, 21)))
+
+        # Keys work while a widget that holds them is on screen.
+        self._review.addActions([*self.video.pans, *self.video.transport.actions()])
+        self._review.addActions(self.search.actions())
+        self.video.addActions(self.rounds.moves)
+        session.views.changed.listen(self._show_view)
+
+    def _show_view(self) -> None:
+        view = self.session.views.current
+        self._pages.setCurrentIndex(int(view is View.REVIEW))
+        self._pictures.setCurrentIndex(int(view is View.ROUNDS))
+        stages = {View.REVIEW: self.compare.stage, View.ROUNDS: self.rounds.frames}
+        self.video.notice.move_over(stages.get(view, self.video.stage))
+        (self.rounds.slider if view is View.ROUNDS else self).setFocus()

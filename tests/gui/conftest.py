@@ -68,6 +68,7 @@ def no_models(monkeypatch):
     monkeypatch.setattr(Investigation, "vehicles_in", staged.vehicles_in)
     monkeypatch.setattr(Investigation, "follow", staged.follow)
     monkeypatch.setattr(Investigation, "keep_looking", staged.keep_looking)
+    monkeypatch.setattr(Investigation, "replan", staged.replan)
 
 
 @pytest.fixture

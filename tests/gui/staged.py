@@ -49,26 +49,47 @@ def vehicles_in(investigation, moment):
     return Detections(np.array([VEHICLE.corners]), one, np.zeros(1, np.intp), one[None], SIZE)
 
 
-def follow(investigation, moment, box, control, on_progress, policy, scope, script=None):
+def follow(
+    investigation,
+    moment,
+    box,
+    control,
+    on_progress,
+    name=MARKUP,
+    seed=0,
+    policy="belief",
+    scope=None,
+    script=None,
+):
     """The script's events are stored as a real search's are, so they can be reviewed."""
-    query = events.Query(0, MARKUP, events.Sighting(moment, box), policy, 0, 1, "", scope)
+    query = events.Query(0, name, events.Sighting(moment, box), policy, seed, 1, "", scope)
     with investigation.playback() as playback:
         stream = chain([events.SearchStarted(query)], (script or endless)(playback, control))
         yield from Recorder(investigation.case, investigation.site, playback).record(stream, None)
 
 
-def keep_looking(investigation, query_id, control, on_progress, sweep):
+def keep_looking(investigation, query_id, control, on_progress, sweep, doubt_clocks):
     """Finds the north camera at 15 s, and says in its reason how it was asked to look."""
     earlier = investigation.case.trajectory(query_id)
+    doubted = investigation.unchecked_clocks(query_id) if doubt_clocks else ()
     with investigation.playback() as playback:
         stream = [
-            events.SearchContinued(replace(earlier.scope, sweep=sweep)),
+            events.SearchContinued(replace(earlier.scope, sweep=sweep, doubt_clocks=doubted)),
             _weighed(playback, 7, "north", 15),
             events.HitProposed(events.Option(7, 0.9), ()),
             events.SearchEnded(events.Outcome.DONE, "Swept." if sweep else "Looked on.", 50, 1.0),
         ]
         recorder = Recorder(investigation.case, investigation.site, playback)
         yield from recorder.record(iter(stream), earlier)
+
+
+def replan(investigation, query_id, control, on_progress):
+    """Finds nothing new."""
+    earlier = investigation.case.trajectory(query_id)
+    ended = events.SearchEnded(events.Outcome.DONE, "Re-planned.", earlier.frames_examined, 1.0)
+    with investigation.playback() as playback:
+        recorder = Recorder(investigation.case, investigation.site, playback)
+        yield from recorder.record(iter([events.SearchContinued(earlier.scope), ended]), earlier)
 
 
 def endless(playback, control):
@@ -80,7 +101,9 @@ def endless(playback, control):
     try:
         while True:
             number += 1
-            yield _round(playback, number, {"mill": 0.61, "quay": 0.3})
+            yield replace(
+                _round(playback, number, {"mill": 0.61, "quay": 0.3}), hop=1 + number // 8
+            )
             time.sleep(0.03)
             control.checkpoint()
     except Cancelled:

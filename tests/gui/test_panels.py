@@ -130,7 +130,7 @@ def test_markup_in_names_stays_text(searching):
 
 
 def test_a_search_fits_a_small_screen_in_light_and_dark(finished, themed_app):
-    finished.press("4", "C")
+    finished.press("4", "Shift+T")
     finished.wait(finished.case.hits.learn.isVisible)
     needed = finished.window.minimumSizeHint()
     assert needed.width() <= 1366 and needed.height() <= 690

@@ -13,8 +13,9 @@ from tracer_core.model.errors import TracerError
 from tracer_core.model.progress import Progress
 from tracer_core.model.review import ReviewState
 from tracer_core.model.route import legs_of
+from tracer_core.workflow import review
 from tracer_gui.panels.work_dialog import WorkDialog
-from tracer_gui.session import learning, reviewing
+from tracer_gui.session import learning
 
 UNREVIEWED = ["Proposed", "Your choice", "Proposed"]
 
@@ -44,6 +45,7 @@ def history_file(tmp_path, monkeypatch):
 
 def test_reviews_show_in_words_change_the_route_and_are_there_on_reopening(finished):
     finished.click(finished.case.hits.verdicts[ReviewState.CONFIRMED])
+    QTest.keyClick(finished.case.hits.commands.menu, Qt.Key.Key_M)
     finished.press("Up", "Up", "R")
     reviewed = ["Rejected", "Your choice", "Confirmed"]
     finished.wait(lambda: finished.states == reviewed)
@@ -54,21 +56,21 @@ def test_reviews_show_in_words_change_the_route_and_are_there_on_reopening(finis
 
 
 def test_undo_goes_back_one_review_at_a_time_and_shows_its_hit(finished):
-    finished.press("C", "R", "Up", "Ctrl+Z")
+    finished.press("Shift+T", "R", "Up", "Ctrl+Z")
     finished.wait_for_frame("quay", START_S + 9)
     assert finished.reopen().states[2] == "Confirmed"
-    finished.press("C", "R", "Ctrl+Z", "C", "Ctrl+Z")
+    finished.press("Shift+T", "R", "Ctrl+Z", "Shift+T", "Ctrl+Z")
     assert finished.reopen().states == UNREVIEWED
 
 
 def test_a_verdict_never_lands_on_a_hit_while_its_runner_up_is_on_screen(finished):
     finished.click(finished.cards[0])
-    finished.press("O", "C")
+    finished.press("O", "Shift+T")
     assert finished.reopen().states == UNREVIEWED
 
 
 def test_a_hit_can_be_confirmed_while_the_search_runs(searching):
-    searching.press("C")
+    searching.press("Shift+T")
     searching.wait(lambda: searching.states == ["Your choice", "Confirmed"])
     assert searching.session.searches.shown_is_live
 
@@ -77,8 +79,8 @@ def test_a_review_that_cannot_be_saved_is_not_shown_as_made(finished, monkeypatc
     def read_only(*_):
         raise TracerError("The case is read-only.")
 
-    monkeypatch.setattr(reviewing, "review_hit", read_only)
-    finished.press("C")
+    monkeypatch.setattr(review, "review_hit", read_only)
+    finished.press("Shift+T")
     finished.wait(lambda: "not saved. The case is read-only." in finished.notice)
     assert finished.states == UNREVIEWED and not finished.session.reviewing.can_undo
 
@@ -86,7 +88,7 @@ def test_a_review_that_cannot_be_saved_is_not_shown_as_made(finished, monkeypatc
 def test_only_confirmed_hits_are_learned_and_that_can_be_undone(finished):
     finished.press("L")
     assert "Only confirmed hits" in finished.notice
-    finished.press("C")
+    finished.press("Shift+T")
     finished.wait(finished.case.hits.learn.isVisible)
     finished.click(finished.case.hits.learn)
     finished.wait(lambda: "confirmed hits only" in finished.notice)
@@ -99,7 +101,7 @@ def test_only_confirmed_hits_are_learned_and_that_can_be_undone(finished):
 
 
 def test_a_route_stops_showing_as_learned_with_its_last_confirmed_hit(finished):
-    finished.press("C")
+    finished.press("Shift+T")
     finished.wait(finished.case.hits.learn.isVisible)
     finished.press("L")
     finished.wait(lambda: finished.session.learning.is_learned)

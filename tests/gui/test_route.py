@@ -40,7 +40,7 @@ def test_a_doubtful_hit_is_a_close_call_until_it_is_reviewed(finished):
     assert clear.warning == ""
     finished.click(finished.cards[0])
     assert "runners-up" in finished.case.hits.summary.text()
-    finished.press("C")
+    finished.press("Shift+T")
     finished.wait(lambda: finished.cards[0].face.warning == "")
 
 

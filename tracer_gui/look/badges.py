@@ -14,8 +14,13 @@ from tracer_gui.look.theme import Colours, colours
 _SIGNS = {
     ReviewState.CONFIRMED: [[(-0.17, 0.02), (-0.05, 0.16), (0.17, -0.17)]],
     ReviewState.REJECTED: [[(-0.13, -0.13), (0.13, 0.13)], [(-0.13, 0.13), (0.13, -0.13)]],
+    ReviewState.UNSURE: [
+        [(-0.12, -0.14), (-0.05, -0.22), (0.07, -0.22), (0.12, -0.11), (0, 0), (0, 0.06)],
+        [(0, 0.21), (0, 0.22)],
+    ],
 }
 _SIGN_SHARE = 0.5
+LEG_DASHES = {"confirmed": [], "proposed": [3.0, 2.4], "inferred": [0.01, 2.2]}
 
 
 def state_colour(state: ReviewState | None, scheme: Colours) -> str:
@@ -24,12 +29,15 @@ def state_colour(state: ReviewState | None, scheme: Colours) -> str:
     return scheme.muted if state is ReviewState.REJECTED else scheme.route
 
 
-def leg_pen(leg: Leg, width: float) -> QPen:
-    """Dashed until both of its ends are the analyst's own."""
-    if leg.is_confirmed:
-        return pen(colours().confirmed, width)
-    stroke = pen(colours().route, width)
-    stroke.setDashPattern([2.2, 2.2])
+def leg_pen(leg: Leg, colour: str, width: float) -> QPen:
+    kind = "inferred" if leg.inferred else "confirmed" if leg.is_confirmed else "proposed"
+    return kind_pen(kind, colour, width)
+
+
+def kind_pen(kind: str, colour: str, width: float) -> QPen:
+    stroke = pen(colour, width)
+    if LEG_DASHES[kind]:
+        stroke.setDashPattern(LEG_DASHES[kind])
     return stroke
 
 

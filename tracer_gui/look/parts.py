@@ -3,14 +3,16 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QAction, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QFrame,
     QHBoxLayout,
     QMenu,
     QProgressBar,
+    QSlider,
+    QStyle,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -20,6 +22,7 @@ from tracer_core.model.progress import Progress
 from tracer_gui.look import theme
 from tracer_gui.look.plain_text import label
 
+SHOW_ALL = 1e-9  # a zoom factor small enough to undo any zoom
 _HEADER_PX = 28
 
 
@@ -98,6 +101,29 @@ class ProgressLine(QProgressBar):
         self.setValue(round((progress.share or 0) * self._STEPS))
 
 
+class Scrubber(QSlider):
+    """Jumps to where it is pressed. A plain slider only pages towards it."""
+
+    def __init__(self, name: str, on_move: Callable[[int], object]) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setAccessibleName(name)
+        self.valueChanged.connect(on_move)
+
+    def show_position(self, position: int, last: int) -> None:
+        """Without calling `on_move`."""
+        with QSignalBlocker(self):
+            self.setRange(0, last)
+            self.setValue(position)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if event.buttons() & Qt.MouseButton.LeftButton:
+            x, width = round(event.position().x()) - 6, self.width() - 12  # less the handle
+            self.setValue(QStyle.sliderValueFromPosition(0, self.maximum(), x, width))
+
+
 class Panel(QFrame):
     """A titled box. Controls go in `header`, after the title, and the content in `body`."""
 
@@ -118,13 +144,15 @@ class Panel(QFrame):
 
     def add_zoom_buttons(
         self, subject: str, modifier: str, zoom_by: Callable[[float], None]
-    ) -> None:
-        """`zoom_by` gets a factor, and for "show all" one that is small enough to undo any zoom."""
+    ) -> list[QAction]:
+        """`zoom_by` gets a factor, which for "show all" is SHOW_ALL."""
+        actions = []
         for text, keys, factor, icon in (
             (f"Zoom the {subject} out", "-", 1 / 1.5, "magnify-minus-outline"),
             (f"Zoom the {subject} in", "+ =", 1.5, "magnify-plus-outline"),
-            (f"Show the whole {subject}", "0", 1e-9, "fit-to-screen-outline"),
+            (f"Show the whole {subject}", "0", SHOW_ALL, "fit-to-screen-outline"),
         ):
             keys = " ".join(modifier + key for key in keys.split())
-            action = command(self, text, keys, partial(zoom_by, factor), icon)
-            self.header.addWidget(button(action))
+            actions.append(command(self, text, keys, partial(zoom_by, factor), icon))
+            self.header.addWidget(button(actions[-1]))
+        return actions

@@ -1,5 +1,6 @@
 """The bars: how likely each camera is to hold the vehicle's next sighting, or its last."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -16,7 +17,7 @@ from tracer_gui.state import wording
 _ROW_PX = 29
 _MOST_ROWS = 12
 _LEAST_ROWS = 3
-_PERCENT_PX = 52
+_MARK_WIDTH = 0.008
 _LEAST_LISTED = 0.01  # rows of "<1%" would bury those that matter
 
 
@@ -25,32 +26,59 @@ class Bar:
     name: str
     probability: float
     camera: str | None = None
+    before: float | None = None
+
+    @property
+    def figures(self) -> str:
+        now = wording.percent(self.probability)
+        was = now if self.before is None else wording.percent(self.before)
+        return now if was == now else f"{was} → {now}"
 
 
 def bars_of(
-    belief: Belief, rows: int, name_of: Callable[[str], str], backward: bool = False
+    belief: Belief,
+    rows: int,
+    name_of: Callable[[str], str],
+    backward: bool = False,
+    before: Belief | None = None,
 ) -> list[Bar]:
-    """At most `rows` bars, which always add up to the whole belief."""
-    likely = belief.cameras[: max(sum(c.probability >= _LEAST_LISTED for c in belief.cameras), 3)]
-    all_fit = len(likely) == len(belief.cameras) < rows and belief.elsewhere < 0.005
-    listed = likely if all_fit else likely[: rows - 2]
-    bars = [Bar(name_of(each.camera), each.probability, each.camera) for each in listed]
+    """At most `rows` bars, which always add up to the whole belief.
+
+    A camera that the round all but ruled out stays listed, since that fall is what it found.
+    """
+    now, was = _shares(belief), _shares(before or belief)
+    ranked = sorted(now | was, key=lambda camera: -max(now[camera], was[camera]))
+    likely = ranked[: max(sum(max(now[c], was[c]) >= _LEAST_LISTED for c in ranked), 3)]
+    all_fit = len(likely) == len(ranked) < rows and belief.elsewhere < 0.005
+    listed = sorted(likely if all_fit else likely[: rows - 2], key=lambda camera: -now[camera])
+
+    def bar(name: str, share: Callable[[Belief], float]) -> Bar:
+        return Bar(name, share(belief), None, share(before) if before else None)
+
+    def others(each: Belief) -> float:
+        return each.elsewhere + sum(c.probability for c in each.cameras if c.camera not in listed)
+
+    bars = [Bar(name_of(c), now[c], c, was[c] if before else None) for c in listed]
     if not all_fit:
-        rest = sum(each.probability for each in belief.cameras[len(listed) :])
-        bars.append(Bar("Other cameras", belief.elsewhere + rest))
-    if not belief.not_seen_again:  # a method that never weighs it, where "<1%" would mislead
-        return bars
-    unseen = wording.NOT_SEEN_BEFORE if backward else wording.NOT_SEEN_AGAIN
-    return [*bars, Bar(unseen, belief.not_seen_again)]
+        bars.append(bar("Other cameras", others))
+    if belief.not_seen_again:  # some methods never weigh it, and "<1%" would mislead
+        unseen = wording.NOT_SEEN_BEFORE if backward else wording.NOT_SEEN_AGAIN
+        bars.append(bar(unseen, lambda each: each.not_seen_again))
+    return bars
+
+
+def _shares(belief: Belief) -> defaultdict[str, float]:
+    return defaultdict(float, {each.camera: each.probability for each in belief.cameras})
 
 
 class BeliefBars(QWidget):
-    """Its plot runs from 0 to 1 across, and in pixels down."""
+    """Its plot runs from 0 to 1 across, and in pixels down. A mark is where a bar stood before."""
 
     def __init__(self, name_of: Callable[[str], str], on_camera: Callable[[str], None]) -> None:
         super().__init__()
         self.bars: list[Bar] = []
         self._round: RoundDone | None = None
+        self._before: Belief | None = None
         self._name_of = name_of
         self._on_camera = on_camera
         self._plot = pg.GraphicsView(background=None)
@@ -61,9 +89,10 @@ class BeliefBars(QWidget):
         self._plot.setCentralItem(self._box)
         self._tracks = pg.BarGraphItem(x0=0, width=0, y0=0, height=0)
         self._fills = pg.BarGraphItem(x0=0, width=0, y0=0, height=0)
+        self._marks = pg.BarGraphItem(x0=0, width=0, y0=0, height=0)
         self._names = [pg.TextItem(anchor=(0, 0)) for _ in range(_MOST_ROWS)]
         self._percents = [pg.TextItem(anchor=(1, 0)) for _ in range(_MOST_ROWS)]
-        for item in (self._tracks, self._fills, *self._names, *self._percents):
+        for item in (self._tracks, self._fills, self._marks, *self._names, *self._percents):
             self._box.addItem(item)
         for text in (*self._names, *self._percents):
             text.textItem.document().setDocumentMargin(0)
@@ -74,9 +103,9 @@ class BeliefBars(QWidget):
         self._plot.setMinimumHeight(_LEAST_ROWS * _ROW_PX)
         self._plot.viewport().installEventFilter(self)
 
-    def show_round(self, round_: RoundDone | None) -> None:
-        if round_ is not self._round:
-            self._round = round_
+    def show_round(self, round_: RoundDone | None, before: Belief | None) -> None:
+        if round_ is not self._round or before is not self._before:
+            self._round, self._before = round_, before
             self._draw()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -93,31 +122,42 @@ class BeliefBars(QWidget):
         rows = min(max(height // _ROW_PX, _LEAST_ROWS), _MOST_ROWS)
         round_ = self._round
         bars = self.bars = (
-            bars_of(round_.belief, rows, self._name_of, round_.backward) if round_ else []
+            bars_of(round_.belief, rows, self._name_of, round_.backward, self._before)
+            if round_
+            else []
         )
         self._box.setRange(xRange=(0, 1), yRange=(0, height), padding=0)
         self._tracks.setVisible(bool(bars))
         self._fills.setVisible(bool(bars))
+        self._marks.setVisible(bool(bars and self._before))
         if bars:
             shape = {"y0": [row * _ROW_PX + 18 for row in range(len(bars))], "height": 6}
             self._tracks.setOpts(width=1, brush=scheme.track, pen=pg.mkPen(None), **shape)
             fills = [scheme.accent if bar.camera else scheme.muted for bar in bars]
             widths = [bar.probability for bar in bars]
             self._fills.setOpts(width=widths, brushes=fills, pen=pg.mkPen(None), **shape)
+            self._marks.setOpts(
+                x0=[(bar.before or 0) * (1 - _MARK_WIDTH) for bar in bars],
+                width=_MARK_WIDTH,
+                y0=[row * _ROW_PX + 16 for row in range(len(bars))],
+                height=10,
+                brush=scheme.text,
+                pen=pg.mkPen(None),
+            )
         for row in range(_MOST_ROWS):
             self._write(row, bars[row] if row < len(bars) else None)
-        self.setAccessibleName(
-            ", ".join(f"{bar.name} {wording.percent(bar.probability)}" for bar in bars)
-        )
+        self.setAccessibleName(", ".join(f"{bar.name} {bar.figures}" for bar in bars))
 
     def _write(self, row: int, bar: Bar | None) -> None:
         name, percent = self._names[row], self._percents[row]
         name.setVisible(bar is not None)
         percent.setVisible(bar is not None)
         if bar:
-            metrics, room_px = QFontMetrics(name.textItem.font()), self._plot.width() - _PERCENT_PX
+            metrics = QFontMetrics(name.textItem.font())
+            figures_px = QFontMetrics(percent.textItem.font()).horizontalAdvance(bar.figures)
+            room_px = self._plot.width() - figures_px - 8
             colour = colours().text if bar.camera else colours().muted
             name.setText(metrics.elidedText(bar.name, Qt.TextElideMode.ElideRight, room_px), colour)
-            percent.setText(wording.percent(bar.probability), colour)
+            percent.setText(bar.figures, colour)
             name.setPos(0, row * _ROW_PX)
             percent.setPos(1, row * _ROW_PX)

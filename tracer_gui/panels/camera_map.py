@@ -2,14 +2,16 @@
 
 import math
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from tracer_core.model.map_layout import Point
-from tracer_gui.look.drawing import SMOOTH, wheel_zoom
+from tracer_gui.look.badges import LEG_DASHES, kind_pen
+from tracer_gui.look.drawing import SMOOTH, draw_text, sized, wheel_zoom
 from tracer_gui.look.parts import Panel
 from tracer_gui.look.plain_text import tooltip
+from tracer_gui.look.theme import colours
 from tracer_gui.panels.map_drawing import MapDrawing
 from tracer_gui.session.session import Session
 from tracer_gui.state.viewport import Viewport
@@ -87,10 +89,37 @@ class CameraMap(QWidget):
             MapDrawing(painter, self._session, self.view, QRectF(self.rect())).draw()
 
 
+class _Legend(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._searches = session.searches
+        self.setAccessibleName("Solid: confirmed. Dashed: proposed. Dotted: inferred.")
+        self.setToolTip(
+            "A leg is confirmed once both its ends are. "
+            "An inferred leg runs past a camera where the vehicle was not seen."
+        )
+        session.searches.changed.listen(self.update)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self._searches.legs:
+            return
+        with QPainter(self) as painter:
+            painter.setRenderHints(SMOOTH)
+            painter.setFont(sized(self.font(), 11))
+            x, y = 2.0, self.height() / 2
+            for kind in LEG_DASHES:
+                painter.setPen(kind_pen(kind, self._searches.colour, 2))
+                painter.drawLine(QLineF(x, y, x + 16, y))
+                area = QRectF(x + 20, 0, painter.fontMetrics().horizontalAdvance(kind) + 4, 2 * y)
+                if area.right() <= self.width():
+                    draw_text(painter, area, kind, colours().muted)
+                x = area.right() + 6
+
+
 class MapPanel(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__("Map")
         self.map = CameraMap(session)
-        self.header.addStretch()
+        self.header.addWidget(_Legend(session), 1)
         self.add_zoom_buttons("map", "Alt+", self.map.zoom_by)
         self.body.addWidget(self.map, 1)

@@ -22,8 +22,9 @@ _LINE_PX = 14
 _WIDTH_PX = (164, 210)
 _BADGE_PX = 18
 _STATE_ICONS = {
-    ReviewState.PROPOSED: "help-circle-outline",
+    ReviewState.PROPOSED: "circle-outline",
     ReviewState.CONFIRMED: "check-circle",
+    ReviewState.UNSURE: "help-circle",
     ReviewState.REJECTED: "close-circle",
 }
 

@@ -35,6 +35,12 @@ class ChoicesMenu(QWidget):
             policy: self._entry(METHODS[policy], partial(choices.set_policy, policy))
             for policy in WINDOW_POLICIES
         }
+        menu.addSeparator()
+        self.ask = command(
+            self, "Wait for me at each doubtful hit", "Shift+W", choices.toggle_asking
+        )
+        self.ask.setCheckable(True)
+        menu.addAction(self.ask)
         choices.changed.listen(self._refresh)
         self._refresh()
 
@@ -46,7 +52,9 @@ class ChoicesMenu(QWidget):
 
     def _refresh(self) -> None:
         choices = self._choices
-        self.opener.defaultAction().setIconText(f"Next search: {choices.summary.lower()} ▾")
+        self.opener.defaultAction().setIconText(f"Next: {choices.summary.lower()} ▾")
+        self.ask.setChecked(choices.scope.ask)
+        self.ask.setEnabled(choices.can_ask)
         for direction, action in self.directions.items():
             action.setChecked(direction == choices.direction)
             action.setEnabled(direction in choices.directions)

@@ -5,18 +5,33 @@ from functools import partial
 
 from PySide6.QtGui import QAction
 
+from tracer_core.model.concerns import Kind
 from tracer_core.model.events import Candidate
+from tracer_core.model.evidence import SIMILARITY_MEANS
 from tracer_core.model.review import ReviewState
 from tracer_core.model.route import Waypoint
 from tracer_gui.look.parts import Panel, button, command
 from tracer_gui.look.plain_text import ShortenedLabel
 from tracer_gui.panels.cards import CardFace, CardRow
+from tracer_gui.review.commands import ReviewCommands
 from tracer_gui.session.session import Session
 from tracer_gui.state import wording
+from tracer_gui.state.decisions import awaited_hit, describe
+from tracer_gui.state.views import View
 from tracer_gui.state.wording import SiteWords
 
-_CLOSE_CALL = "A close call: compare it with the runners-up (O)."
-_LONE_CLOSE_CALL = "A close call: it may be another vehicle."
+_VERBS = {
+    ReviewState.CONFIRMED: "Confirm",
+    ReviewState.UNSURE: "Unsure",
+    ReviewState.REJECTED: "Reject",
+}
+_WARNINGS = {
+    Kind.IMPOSSIBLE_SPEED: "Too fast",
+    Kind.TWO_PLACES: "Two places",
+    Kind.DIFFERENT_PLATES: "Other plate",
+    Kind.CLAIMED_TWICE: "Two routes",
+    Kind.RESTS_ON_REJECTED: "Via rejected",
+}
 
 
 def _candidate_face(candidate: Candidate, words: SiteWords) -> CardFace:
@@ -29,18 +44,31 @@ def _candidate_face(candidate: Candidate, words: SiteWords) -> CardFace:
         wording.NOT_PROPOSED,
         likeness.capitalize(),
         wording.similarity(candidate),
-        explanation=f"It looks {likeness}. {wording.SIMILARITY_MEANS}",
+        explanation=f"It looks {likeness}. {SIMILARITY_MEANS}",
     )
 
 
-def _waypoint_face(waypoint: Waypoint, words: SiteWords) -> CardFace:
-    moment, state = waypoint.moment, wording.STATES[waypoint.state]
-    if waypoint.hit is None:
-        camera, time = words.camera(moment.camera), words.time(moment.time_s)
+def _waypoint_face(waypoint: Waypoint, session: Session) -> CardFace:
+    moment, state, words = waypoint.moment, wording.STATES[waypoint.state], session.words
+    camera, time = words.camera(moment.camera), words.time(moment.time_s)
+    if (hit := waypoint.hit) is None:
         return CardFace(waypoint.sighting, waypoint.badge, camera, time, state)
-    face = _candidate_face(waypoint.hit.candidate, words)
-    warning = "Close call" if waypoint.is_close_call else ""
-    return replace(face, badge=waypoint.badge, state=state, warning=warning)
+    face = _candidate_face(hit.candidate, words)
+    if hit.candidate.id < 0:
+        face = replace(face, likeness="Added by hand", detail="", explanation="")
+    concerns = session.checks.concerns(waypoint)
+    close_call = "Close call" if waypoint.is_close_call else ""
+    explanations = [f"{each.kind}: {each.text}" for each in concerns]
+    if review := hit.review:
+        when = words.full_time(review.when_s)
+        explanations.append(f"{describe(review, None)} ({review.who}, {when})")
+    return replace(
+        face,
+        badge=waypoint.badge,
+        state=state,
+        warning=_WARNINGS[concerns[0].kind] if concerns else close_call,
+        explanation="\n\n".join([*explanations, face.explanation]),
+    )
 
 
 class HitsPanel(Panel):
@@ -49,10 +77,11 @@ class HitsPanel(Panel):
         self._session = session
         self.row = CardRow(session.view)
         self.summary = ShortenedLabel(role="muted")
+        self.commands = ReviewCommands(self, self.summary, session)
         self.header.addWidget(self.summary, 1)
-        self.learn = button(learn, "Learn from this route")
-        self.header.addWidget(self.learn)
-        self._add_review_commands()
+        self._add_review_buttons(learn)
+        self._play = command(self, "Play the confirmed route", "Q", self._play_route, "play-speed")
+        self._play.setCheckable(True)
         self._moves = [
             command(self, text, key, partial(session.view_next_waypoint, places), icon)
             for text, key, places, icon in (
@@ -60,67 +89,81 @@ class HitsPanel(Panel):
                 ("Next hit", "Down", 1, "chevron-right"),
             )
         ]
-        for action in self._moves:
+        for action in (self._play, *self._moves):
             self.header.addWidget(button(action))
         self.body.addWidget(self.row)
-        for source in (session.searches, session.reviewing, session.learning):
+        for source in (session.searches, session.reviewing, session.learning, session.views):
             source.changed.listen(self._refresh)
-        session.player.changed.listen(lambda: self.summary.setText(self._summary()))
+        session.player.changed.listen(self._on_player)
         self._refresh()
 
-    def _add_review_commands(self) -> None:
-        reviewing = self._session.reviewing
-        self.verdicts = {}
-        self.header.addSpacing(8)
-        for state, verb, key, icon in (
-            (ReviewState.CONFIRMED, "Confirm", "C", "check"),
-            (ReviewState.REJECTED, "Reject", "R", "close"),
-        ):
-            action = command(self, f"{verb} the hit", key, partial(reviewing.toggle, state), icon)
-            action.setCheckable(True)
-            action.setAutoRepeat(False)
-            self.verdicts[state] = button(action, verb, "offer")
-            self.header.addWidget(self.verdicts[state])
+    def _add_review_buttons(self, learn: QAction) -> None:
+        commands = self.commands
+        self.verdicts = {
+            state: button(commands.verdicts[state], verb, "offer") for state, verb in _VERBS.items()
+        }
+        for verdict in self.verdicts.values():
+            self.header.addWidget(verdict)
             self.header.addSpacing(2)
-        self._undo = command(self, "Undo the last review", "Ctrl+Z", reviewing.undo, "undo")
-        self.header.addWidget(button(self._undo))
+        self.learn = button(learn, "Learn from this route")
+        self.header.insertWidget(self.header.indexOf(self.summary) + 1, self.learn)
+        self.header.addSpacing(4)
+        for action in (commands.note, commands.add, commands.undo):
+            self.header.addWidget(button(action))
         self.header.addSpacing(8)
+
+    def _play_route(self) -> None:
+        self._session.route_play.toggle()
+        self._on_player()
+
+    def _on_player(self) -> None:
+        self.summary.setText(self._summary())
+        self._play.setChecked(self._session.route_play.playing)
 
     def _refresh(self) -> None:
         session, searches = self._session, self._session.searches
-        selected, hit = searches.selected_waypoint, session.reviewing.hit
-        faces = [_waypoint_face(waypoint, session.words) for waypoint in searches.waypoints]
-        self.row.show_cards(faces, selected.sighting if selected else None, self._remark())
+        selected = searches.selected_waypoint
+        faces = [_waypoint_face(waypoint, session) for waypoint in searches.waypoints]
+        chosen = selected.sighting if selected else None
+        if searches.replayed is not None:  # the newest hit of that round's route
+            chosen = searches.waypoints[0 if searches.looks_backward else -1].sighting
+        self.row.show_cards(faces, chosen, self._remark())
         self.summary.setText(self._summary())
-        for action in self._moves:
+        for action in (self._play, *self._moves):
             action.setEnabled(bool(faces))
-        for state, verdict in self.verdicts.items():
-            verdict.defaultAction().setEnabled(hit is not None)
-            verdict.defaultAction().setChecked(hit is not None and hit.state is state)
-        self._undo.setEnabled(session.reviewing.can_undo)
+        for verdict in self.verdicts.values():
+            verdict.setVisible(session.views.current is View.VIDEO)
         self.learn.setVisible(session.learning.is_learned or session.learning.can_learn)
 
     def _summary(self) -> str:
         searches = self._session.searches
         tally = ", ".join(
             f"{number:,} {wording.STATES[state].lower()}"
-            for state in (ReviewState.CONFIRMED, ReviewState.PROPOSED, ReviewState.REJECTED)
+            for state in ReviewState
             if (number := searches.count(state))
         )
         return f"{tally}. {self._advice()}".strip() if tally else ""
 
     def _advice(self) -> str:
-        searches = self._session.searches
+        session, searches = self._session, self._session.searches
         selected = searches.selected_waypoint
-        if searches.shown_is_live and self._session.player.follows_search:
+        if searches.replayed is not None:
+            return "The route as it stood in this round."
+        if searches.shown_is_live and session.run.is_replanning:
+            return "Searching on from the hits that stand…"
+        if searches.shown_is_live and session.player.follows_search:
             return self._looking()
-        if selected and selected.hit and selected.state is ReviewState.PROPOSED:
-            looks = f"Hit {selected.number} looks {wording.likeness(selected.hit.candidate)}."
-            if not selected.is_close_call:
-                return f"{looks} Check it against the video."
-            return f"{looks} {_CLOSE_CALL if selected.runners_up else _LONE_CLOSE_CALL}"
-        unreviewed = searches.count(ReviewState.PROPOSED)
-        return "Select each proposed hit and check it against the video." if unreviewed else ""
+        if searches.shown and awaited_hit(searches.shown):
+            return "The search waits for your verdict."
+        if selected and (concerns := session.checks.concerns(selected)):
+            return f"{concerns[0].kind}: {concerns[0].text}"
+        if selected and selected.is_close_call:
+            return f"Hit {selected.number} is a close call. {wording.close_call(selected)}"
+        if not searches.count(ReviewState.PROPOSED):
+            return ""
+        if session.comparing.is_open:
+            return "J goes to the next hit without a verdict."
+        return "Check each proposed hit side by side (Ctrl+2)."
 
     def _looking(self) -> str:
         which = "an earlier" if self._session.searches.looks_backward else "the next"
@@ -132,6 +175,8 @@ class HitsPanel(Panel):
             return "Click a vehicle in the video. Its sightings on other cameras will appear here."
         if searches.waypoints[1:]:
             return ""
+        if searches.replayed is not None:
+            return "No hit had been proposed by this round."
         if searches.shown_is_live:
             return self._looking()
         if not wording.ran_to_its_end(searches.shown):
@@ -143,7 +188,7 @@ class HitsPanel(Panel):
 
 
 class RunnersUpPanel(Panel):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, choose: QAction) -> None:
         super().__init__("Runners-up")
         self._session = session
         self.row = CardRow(session.view)
@@ -151,6 +196,7 @@ class RunnersUpPanel(Panel):
             self, "Next runner-up", "O", session.view_next_runner_up, "chevron-right"
         )
         self.header.addStretch()
+        self.header.addWidget(button(choose))
         self.header.addWidget(button(self._next))
         self.body.addWidget(self.row)
         session.searches.changed.listen(self._refresh)

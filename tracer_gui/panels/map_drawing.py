@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPolygonF
 from tracer_core.model.map_layout import Label, place_labels, round_distance_m
 from tracer_core.model.network import Camera
 from tracer_core.model.picture import Box
-from tracer_core.model.route import Badge, legs_of
+from tracer_core.model.route import Badge, Leg
 from tracer_gui.look.badges import badges_width, draw_badges, leg_pen
 from tracer_gui.look.drawing import CENTRE, draw_plate, draw_text, pen, rect_of, sized
 from tracer_gui.look.theme import colours, translucent
@@ -108,26 +108,35 @@ class MapDrawing:
             self._avoid(at + QPointF(math.sin(bearing), -math.cos(bearing)) * 0.7 * _CONE_PX, 5)
 
     def _draw_legs(self) -> None:
-        """Arcs and not roads, since the way taken between two cameras is not known."""
-        for each in legs_of(self._session.searches.waypoints):
-            line = QLineF(self._at[each.source.moment.camera], self._at[each.target.moment.camera])
-            if line.length() < 1:
-                continue
-            leg = QPainterPath(line.p1())
-            leg.quadTo(line.center() + QPointF(-line.dy(), line.dx()) * 0.14, line.p2())
-            self._painter.strokePath(leg, pen(translucent(self._colours.panel, 0.8), 5))
-            stroke = leg_pen(each, 2.5)
-            self._painter.strokePath(leg, stroke)
-            for share, reach_px in ((0.2, 3), (0.35, 3), (0.5, 9), (0.65, 3), (0.8, 3)):
-                self._avoid(leg.pointAtPercent(share), reach_px)
-            self._painter.save()
-            self._painter.translate(leg.pointAtPercent(0.5))
-            self._painter.rotate(-line.angle())
-            self._painter.setPen(Qt.PenStyle.NoPen)
-            self._painter.setBrush(stroke.color())
-            head = [QPointF(7, 0), QPointF(-6, -6.5), QPointF(-3, 0), QPointF(-6, 6.5)]
-            self._painter.drawPolygon(QPolygonF(head))
-            self._painter.restore()
+        """The case's other vehicles lie faintly under the one on show."""
+        searches = self._session.searches
+        self._painter.setOpacity(0.55)
+        for trajectory, legs in searches.other_routes():
+            for leg in legs:
+                self._draw_leg(leg, trajectory.colour, 1.6)
+        self._painter.setOpacity(1)
+        for leg in searches.legs:
+            self._draw_leg(leg, searches.colour, 2.8)
+
+    def _draw_leg(self, leg: Leg, colour: str, width: float) -> None:
+        """An arc and not a road, since the way taken between two cameras is not known."""
+        line = QLineF(self._at[leg.source.moment.camera], self._at[leg.target.moment.camera])
+        if line.length() < 1:
+            return
+        arc = QPainterPath(line.p1())
+        arc.quadTo(line.center() + QPointF(-line.dy(), line.dx()) * 0.14, line.p2())
+        self._painter.strokePath(arc, pen(translucent(self._colours.panel, 0.8), 2 * width))
+        self._painter.strokePath(arc, leg_pen(leg, colour, width))
+        for share, reach_px in ((0.2, 3), (0.35, 3), (0.5, 9), (0.65, 3), (0.8, 3)):
+            self._avoid(arc.pointAtPercent(share), reach_px)
+        self._painter.save()
+        self._painter.translate(arc.pointAtPercent(0.5))
+        self._painter.rotate(-line.angle())
+        self._painter.setPen(Qt.PenStyle.NoPen)
+        self._painter.setBrush(QColor(colour))
+        head = [QPointF(2.6, 0), QPointF(-2.2, -2.4), QPointF(-1.1, 0), QPointF(-2.2, 2.4)]
+        self._painter.drawPolygon(QPolygonF([corner * width for corner in head]))
+        self._painter.restore()
 
     def _avoid(self, at: QPointF, reach_px: float) -> None:
         self._avoided.append(_box_around(at, reach_px, reach_px))

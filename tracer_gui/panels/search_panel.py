@@ -1,5 +1,7 @@
 """The search panel: the vehicle followed, the bars, and what the search is doing."""
 
+from functools import partial
+
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QAction, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
@@ -11,17 +13,20 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from tracer_core.model.trajectory import Trajectory
-from tracer_gui.look.drawing import SMOOTH, draw_crop
+from tracer_core.model.trajectory import VEHICLE_COLOURS, Trajectory
+from tracer_gui.look.drawing import SMOOTH, draw_crop, draw_plate
 from tracer_gui.look.parts import Panel, button, command, drop_down
 from tracer_gui.look.plain_text import ShortenedLabel, label
+from tracer_gui.look.theme import icon
 from tracer_gui.panels.belief_bars import BeliefBars
 from tracer_gui.panels.search_status import SearchStatus
+from tracer_gui.review.dialogs import VehicleDialog
 from tracer_gui.session.frames import crop_image
 from tracer_gui.session.picking import NO_VIDEO
 from tracer_gui.session.session import Session
 from tracer_gui.state.choices import describe
 from tracer_gui.state.searches import Phase
+from tracer_gui.state.views import View
 
 _HOW_TO_START = (
     "Click a vehicle in the video, or drag a box around it.\n\n"
@@ -34,13 +39,15 @@ class _Crop(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.image = QImage()
+        self.colour = VEHICLE_COLOURS[0]
         self.setFixedSize(108, 72)
         self.setAccessibleName("The vehicle being followed")
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHints(SMOOTH)
-            draw_crop(painter, QRectF(self.rect()), self.image)
+            draw_plate(painter, QRectF(0, 0, 4, self.height()), self.colour, 2)
+            draw_crop(painter, QRectF(self.rect()).adjusted(7, 0, 0, 0), self.image)
 
 
 class SearchPanel(Panel):
@@ -52,6 +59,12 @@ class SearchPanel(Panel):
         )
         command(self, "Another search of this case", "T", session.show_next_search)
         self.header.addWidget(self.chooser, 1)
+        self._rename = command(
+            self, "Name and colour of the vehicle", "F2", self._label, "pencil-outline"
+        )
+        self._listed: list[tuple[str, str]] = []
+        self.header.addStretch()
+        self.header.addWidget(button(self._rename))
 
         self._pages = QStackedWidget()
         self._pages.addWidget(self._advice_page())
@@ -59,6 +72,8 @@ class SearchPanel(Panel):
         self.body.addWidget(self._pages, 1)
         self.setMinimumWidth(250)
         session.searches.changed.listen(self._refresh)
+        session.views.changed.listen(self._refresh)
+        session.checks.changed.listen(self._refresh)
         self._refresh()
 
     def _advice_page(self) -> QWidget:
@@ -119,13 +134,24 @@ class SearchPanel(Panel):
         )
         return row
 
+    def _label(self) -> None:
+        if shown := self._session.searches.shown:
+            VehicleDialog(self, shown, partial(self._session.reviewing.label, shown)).open()
+
+    def _list_searches(self) -> None:
+        time, every = self._session.words.time, self._session.searches.all
+        listed = [(f"{t.name} · {time(t.query.sighting.moment.time_s)}", t.colour) for t in every]
+        if listed != self._listed:
+            self._listed = listed
+            self.chooser.clear()
+            for text, colour in listed:
+                self.chooser.addItem(icon("square-rounded", colour), text)
+        self.chooser.setVisible(len(every) > 1)
+        self._rename.setEnabled(bool(every))
+
     def _refresh(self) -> None:
         searches = self._session.searches
-        for trajectory in searches.all[self.chooser.count() :]:
-            query = trajectory.query
-            time = self._session.words.time(query.sighting.moment.time_s)
-            self.chooser.addItem(f"{query.name} · {time}")
-        self.chooser.setVisible(len(searches.all) > 1)
+        self._list_searches()
         if searches.phase is Phase.STARTING and searches.live is None:
             self._advise("Starting the search", "Tracer is taking a close look at the vehicle.")
         elif searches.shown:
@@ -147,8 +173,9 @@ class SearchPanel(Panel):
     def _show_target(self, trajectory: Trajectory) -> None:
         sighting, words = trajectory.query.sighting, self._session.words
         self.crop.image = crop_image(sighting.crop_jpeg)
+        self.crop.colour = trajectory.colour
         self.crop.update()
-        self._name.setText(trajectory.query.name)
+        self._name.setText(trajectory.name)
         self._camera.setText(words.camera(sighting.moment.camera))
         how = describe(trajectory.query.policy, trajectory.scope)
         self._time.setText(words.time(sighting.moment.time_s))
@@ -156,9 +183,14 @@ class SearchPanel(Panel):
 
     def _show_belief(self) -> None:
         searches = self._session.searches
-        self.bars.show_round(searches.round)
+        before, stepping = None, self._session.views.current is View.ROUNDS
+        if stepping and searches.rounds and searches.place >= 0:
+            before = searches.rounds.belief_before(searches.place)
+        self.bars.show_round(searches.round, before)
         for backward, tab in self.ends.items():
             shown = backward == searches.looks_backward
-            can_switch = not searches.shown_is_live and searches.last_round(backward) is not None
+            can_switch = not (
+                searches.shown_is_live or stepping or not searches.last_round(backward)
+            )
             tab.defaultAction().setChecked(shown)
             tab.defaultAction().setEnabled(shown or can_switch)

@@ -6,14 +6,21 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QToolButton, QVBoxLayout, QWidget
 
+from tracer_core.model.events import RoundDone
 from tracer_core.model.trajectory import Trajectory
 from tracer_gui.look.parts import button, command
-from tracer_gui.look.plain_text import ShortenedLabel, label
+from tracer_gui.look.plain_text import ShortenedLabel, label, tooltip
 from tracer_gui.panels.wanted_dialog import WantedDialog
 from tracer_gui.session.session import Session
 from tracer_gui.state import wording
+from tracer_gui.state.views import View
 
 _INTERRUPTED = "Tracer closed before this search ended. What it had found by then is kept."
+_MARKS = "The mark on each bar is where it stood before this round."
+_CLOCKS = (
+    "Also look minutes and whole hours off (Alt+K). "
+    "The trail ends by cameras whose clocks nobody has checked: "
+)
 _KEEP_LOOKING = "Look further before and after, for a vehicle that stopped out of view (K)"
 _CONTINUE = "Carry on from where the search stopped (K)"
 _SWEEP = "Examine what is left at a frame a second or closer. This takes longer (Shift+K)"
@@ -35,7 +42,8 @@ class SearchStatus(QWidget):
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 4)
         column.setSpacing(2)
-        for text in (self.state, self.effort, self.reason, self.caveat):
+        self.stale = label(role="warning", wrap=True)
+        for text in (self.state, self.effort, self.reason, self.caveat, self.stale):
             column.addWidget(text)
         column.addLayout(self._offers())
 
@@ -52,42 +60,69 @@ class SearchStatus(QWidget):
         )
         wanted = command(self, "Footage to ask for", "A", self._list_wanted, "help-box-outline")
         self.closest, self.wanted = button(closest, closest.text()), button(wanted, wanted.text())
+        wider = partial(go_on, doubt_clocks=True)
+        clocks = command(self, "Allow for wrong clocks", "Alt+K", wider, "clock-alert-outline")
+        rerun = command(
+            self, "Search again, as the site is now", "F5", session.run.rerun, "refresh"
+        )
+        self.clocks, self.rerun = button(clocks, clocks.text()), _offer(rerun, "Search again")
         grid = QGridLayout()
         grid.setContentsMargins(0, 2, 0, 0)
         grid.setSpacing(3)
-        grid.addWidget(self.closest, 0, 0, 1, 2)
-        grid.addWidget(self.wanted, 1, 0, 1, 2)
+        for row, offer in enumerate((self.rerun, self.closest, self.wanted, self.clocks)):
+            grid.addWidget(offer, row, 0, 1, 2)
         for place, offer in enumerate((self.keep_looking, self.sweep)):
             offer.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
-            grid.addWidget(offer, 2, place)
+            grid.addWidget(offer, 4, place)
         return grid
 
     def show_search(self, trajectory: Trajectory) -> None:
         searches, ended = self._session.searches, trajectory.ended
         live, round_ = searches.shown_is_live, searches.round
+        self._show_offers(wording.ran_to_its_end(trajectory))
+        if round_ and searches.replayed is not None:
+            self._show_replayed(round_)
+            return
         self.state.setText(wording.search_state(trajectory, searches.phase if live else None))
         self.effort.setText(wording.effort(trajectory))
         # While live it keeps four lines' room, so that the bars hold still as reasons change.
         self.reason.setMinimumHeight(4 * self.fontMetrics().lineSpacing() if live else 0)
-        if live:
+        if live and self._session.views.current is View.ROUNDS:
+            self.reason.setText(_MARKS)
+        elif live:
             self.reason.setText(round_.reason if round_ else "Choosing where to look first.")
         else:
             self.reason.setText(ended.reason if ended else _INTERRUPTED)
         left = ended.unexamined if ended else None
         self.caveat.setText(wording.ONLY_A_SAMPLE if left is None else wording.unexamined(left))
         self.caveat.setVisible(not live)
-        self._show_offers(wording.ran_to_its_end(trajectory))
+
+    def _show_replayed(self, round_: RoundDone) -> None:
+        self.state.setText("Replay")
+        self.effort.setText(f"{wording.count(round_.frames_examined, 'frame')} examined so far")
+        self.reason.setMinimumHeight(4 * self.fontMetrics().lineSpacing())
+        self.reason.setText(_MARKS)
+        self.caveat.hide()
 
     def _show_offers(self, finished: bool) -> None:
-        searches, can_go_on = self._session.searches, self._session.run.can_go_on
+        session, searches = self._session, self._session.searches
+        is_now = searches.replayed is None
+        can_go_on, stale = session.run.can_go_on and is_now, session.checks.stale_reason
+        self.stale.setText(stale)
+        self.stale.setVisible(bool(stale) and is_now)
         action = self.keep_looking.defaultAction()
         action.setIconText("Keep looking" if finished else "Continue")
         action.setToolTip(_KEEP_LOOKING if finished else _CONTINUE)
+        unchecked = ", ".join(map(session.words.camera, session.checks.unchecked_clocks))
+        self.clocks.defaultAction().setToolTip(tooltip(_CLOCKS + unchecked))
         for offer, found in ((self.closest, searches.closest), (self.wanted, searches.wanted)):
             offer.defaultAction().setIconText(f"{offer.defaultAction().text()} ({len(found)})")
+        can_search = is_now and not (searches.busy or session.investigation.site_problem)
         for offer, possible in (
             (self.keep_looking, can_go_on),
             (self.sweep, can_go_on),
+            (self.clocks, can_go_on and bool(unchecked)),
+            (self.rerun, can_search and bool(stale)),
             (self.closest, bool(searches.closest)),
             (self.wanted, bool(searches.wanted)),
         ):

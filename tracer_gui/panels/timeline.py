@@ -22,6 +22,7 @@ from tracer_gui.panels.timeline_drawing import (
 )
 from tracer_gui.session.session import Session
 from tracer_gui.state.viewport import TimeWindow
+from tracer_gui.state.views import View
 
 _LANE_PX = (15, 30)  # lanes shrink to fit, and below the first size they scroll
 _REACH_PX = 9
@@ -44,6 +45,7 @@ class Timeline(QAbstractScrollArea):
         self.setAccessibleName("Timeline")
         self.viewport().setMouseTracking(True)
         session.searches.changed.listen(self._on_searches)
+        session.views.changed.listen(self._on_searches)
         session.player.changed.listen(self._on_player)
 
     @property
@@ -62,14 +64,19 @@ class Timeline(QAbstractScrollArea):
         self.viewport().update()
 
     def _route_first(self) -> list[str]:
-        """Only a few lanes fit, and in the route's order its hits read as a staircase."""
+        """Only a few lanes fit, and in the route's order its hits read as a staircase.
+
+        While stepping through rounds, the cameras that the hop examines come before even those.
+        """
         searches = self._session.searches
         route = [waypoint.moment.camera for waypoint in searches.waypoints]
         wanted = [each.camera for each in searches.wanted]
-        rounds = searches.shown.rounds if searches.shown else []
-        examined = [probe.moment.camera for each in rounds for probe in each.probes]
         every = [camera.id for camera in self._session.investigation.map.cameras]
-        return list(dict.fromkeys(route + wanted + examined + every))
+        rounds, this_hop = searches.rounds, []
+        if rounds and searches.place >= 0 and self._session.views.current is View.ROUNDS:
+            this_hop = list(rounds.cameras_of_hop(searches.place))
+        examined = rounds.cameras if rounds else ()
+        return list(dict.fromkeys([*this_hop, *route, *wanted, *examined, *every]))
 
     def _on_searches(self) -> None:
         """A new hit, or the search's end, brings the route back into view."""

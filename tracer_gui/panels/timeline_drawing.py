@@ -1,21 +1,21 @@
 """Painting the timeline: per camera its footage, the frames examined, belief and hits."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPolygonF
+from PySide6.QtGui import QColor, QImage, QPainter, QPolygonF
 
 from tracer_core.model.events import CameraBelief, FootageWanted
 from tracer_core.model.recording import Moment
 from tracer_core.model.review import ReviewState
-from tracer_core.model.route import Badge, Waypoint, legs_of
+from tracer_core.model.route import Badge, Waypoint
 from tracer_gui.look.badges import draw_badges, leg_pen
 from tracer_gui.look.drawing import CENTRE, draw_plate, draw_text, pen, sized
 from tracer_gui.look.theme import colours, translucent
 from tracer_gui.session.session import Session
 from tracer_gui.state.viewport import TimeWindow
+from tracer_gui.state.views import View
 
 AXIS_PX = 18
 NAMES_PX = 150
@@ -87,8 +87,10 @@ class TimelineDrawing:
         for wanted in searches.wanted:
             self._draw_wanted(wanted)
         self._draw_probes()
-        for leg in legs_of(searches.waypoints):
-            painter.setPen(leg_pen(leg, 1.3))
+        if self._session.views.current is View.ROUNDS:
+            self._draw_this_round()
+        for leg in searches.legs:
+            painter.setPen(leg_pen(leg, searches.colour, 1.3))
             painter.drawLine(lanes.point(leg.source.moment), lanes.point(leg.target.moment))
 
     def _draw_axis(self) -> None:
@@ -153,16 +155,29 @@ class TimelineDrawing:
             draw_text(self._painter, area, "ask for footage", self._colours.accent, CENTRE)
 
     def _draw_probes(self) -> None:
-        lanes, shown = self._lanes, self._session.searches.shown
-        columns: defaultdict[str, set[int]] = defaultdict(set)
-        for round_ in shown.rounds if shown else ():
-            for probe in round_.probes:
-                columns[probe.moment.camera].add(round(lanes.x(probe.moment.time_s)))
-        colour = translucent(self._colours.text, 0.6)
+        """As one row of pixels a lane, stretched, however many frames there are."""
+        lanes, searches = self._lanes, self._session.searches
+        if searches.rounds is None:
+            return
+        self._painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
+        width = int(lanes.width)
         for camera in lanes.visible:
-            lane = lanes.lane(camera)
-            for x in columns[camera]:
-                self._painter.fillRect(QRectF(x, lane.top() + 4, 1, lane.height() - 8), colour)
+            shares = searches.rounds.examined_s(camera, searches.place) - lanes.window.span.start_s
+            xs = np.rint(NAMES_PX + shares / lanes.window.length_s * lanes.track_px)
+            row = np.zeros(width, np.uint32)
+            row[xs[(xs >= 0) & (xs < width)].astype(int)] = translucent(
+                self._colours.text, 0.6
+            ).rgba()
+            image = QImage(row.data, width, 1, QImage.Format.Format_ARGB32)
+            self._painter.drawImage(lanes.lane(camera).adjusted(0, 4, 0, -4), image)
+
+    def _draw_this_round(self) -> None:
+        round_ = self._session.searches.round
+        self._painter.setPen(pen(self._colours.panel, 1))
+        self._painter.setBrush(QColor(self._colours.route))
+        for probe in round_.probes if round_ else ():
+            at, height = self._lanes.point(probe.moment), self._lanes.lane_px
+            self._painter.drawRect(QRectF(at.x() - 2, at.y() - height / 2, 4, height))
 
 
 def draw_waypoints(painter: QPainter, waypoints: list[Waypoint], lanes: Lanes) -> None:

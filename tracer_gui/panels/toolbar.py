@@ -1,5 +1,7 @@
 """The bar across the top of a case: the search's commands, and how the machine is doing."""
 
+from functools import partial
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QWidget
@@ -10,6 +12,7 @@ from tracer_gui.look.plain_text import ShortenedLabel
 from tracer_gui.panels.choices_menu import ChoicesMenu
 from tracer_gui.panels.menus import export_menu, find_menu, site_menu
 from tracer_gui.panels.routes_menu import RoutesMenu
+from tracer_gui.panels.view_tabs import ViewTabs
 from tracer_gui.session.session import Session
 from tracer_gui.state.searches import Phase
 
@@ -21,17 +24,20 @@ class Toolbar(QWidget):
         self.setAccessibleName("Search")
         self._row = QHBoxLayout(self)
         self._row.setContentsMargins(0, 0, 0, 0)
-        self._row.setSpacing(4)
+        self._row.setSpacing(2)
         self._add_menus(case_commands)
-        self._row.addSpacing(14)
+        self.views = ViewTabs(session.views)
+        self._row.addSpacing(10)
+        self._row.addWidget(self.views)
+        self._row.addSpacing(10)
         self._add_search_commands()
         self.choices = ChoicesMenu(session)
-        self._row.addSpacing(14)
+        self._row.addSpacing(6)
         self._row.addWidget(self.choices)
         self._add_status()
-        self._row.addWidget(button(keys, "Keys"))
-        session.searches.changed.listen(self._refresh)
-        session.readiness.changed.listen(self._refresh)
+        self._row.addWidget(button(keys))
+        for source in (session.searches, session.readiness, session.picking):
+            source.changed.listen(self._refresh)
         self._refresh()
 
     def _add_menus(self, case_commands: list[QAction]) -> None:
@@ -51,19 +57,21 @@ class Toolbar(QWidget):
             self, "Follow the marked vehicle", "Return Enter", session.follow_marked, "target"
         )
         self.pause = command(self, "Pause or resume the search", "P", run.toggle_pause, "pause")
-        self.step = command(self, "One round of the search", "S", run.step, "debug-step-over")
+        step = session.step_search
+        self.step = command(
+            self, "One round of the search", "S", partial(step, False), "step-forward"
+        )
+        self.hop = command(self, "One hop of the search", "H", partial(step, True), "skip-next")
         self.stop = command(self, "Stop the search", "Esc", run.stop, "stop")
-        captions = {"Track": self.track, "Resume": self.pause, "Step": self.step, "Stop": self.stop}
-        for caption, action in captions.items():
-            made = button(action, caption)
-            made.setMinimumWidth(made.sizeHint().width())  # "Pause" must not shrink it
-            self._row.addWidget(made)
+        self._row.addWidget(button(self.track, "Track"))
+        for action in (self.pause, self.step, self.hop, self.stop):
+            self._row.addWidget(button(action))
 
     def _add_status(self) -> None:
         self.status = ShortenedLabel(role="muted")
         self.status.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self._progress = ProgressLine()
-        self._progress.setFixedWidth(110)
+        self._progress.setFixedWidth(70)
         self.retry = command(self, "Cancel or retry getting ready", "Ctrl+R", self._retry, "close")
         self._retry_button = button(self.retry, "Cancel")
         self._row.addWidget(self.status, 1)
@@ -83,11 +91,11 @@ class Toolbar(QWidget):
         phase, readiness = self._session.searches.phase, self._session.readiness
         has_site = not self._session.investigation.site_problem
         steerable = phase in (Phase.RUNNING, Phase.PAUSED)
-        self.track.setEnabled(has_site and phase is Phase.IDLE)
+        self.track.setEnabled(has_site and (phase is Phase.IDLE or self._session.picking.adding))
         self.pause.setEnabled(steerable)
-        self.pause.setIconText("Resume" if phase is Phase.PAUSED else "Pause")
         theme.set_icon(self.pause, "play" if phase is Phase.PAUSED else "pause")
         self.step.setEnabled(steerable)
+        self.hop.setEnabled(steerable)
         self.stop.setEnabled(steerable or phase is Phase.STARTING)
 
         self.status.setText(self._status() if has_site else "Footage not available")

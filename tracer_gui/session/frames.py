@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtGui import QImage
 
 from tracer_core.model.picture import Box, Image
-from tracer_core.model.recording import Moment
+from tracer_core.model.recording import Moment, Span
 from tracer_core.model.route import Waypoint
 from tracer_core.site.playback import Playback
 from tracer_core.workflow.investigation import Investigation
@@ -58,7 +58,7 @@ def _for_display(moment: Moment, pixels: Image, brightness: int) -> Frame:
     return Frame(moment, borrowed.convertToFormat(QImage.Format.Format_RGB32), brightness)
 
 
-class _Reader:
+class FrameReader:
     """The part of a feed that lives on its thread."""
 
     def __init__(self, investigation: Investigation) -> None:
@@ -68,15 +68,16 @@ class _Reader:
 
     def frame(self, request: _Request) -> Frame | None:
         if self._investigation.site_problem:
-            return self._stored_frame(request)
-        moment = self._opened().locate(request.camera, request.time_s)
-        if moment is None:
+            if saved := request.stored:
+                return self.stored(saved.moment, saved.frame_jpeg, request.brightness)
             return None
+        moment = self._opened().locate(request.camera, request.time_s)
+        return self.at(moment, request.brightness) if moment else None
+
+    def at(self, moment: Moment, brightness: int) -> Frame:
         last = self._last
-        if last is None or (last.moment, last.brightness) != (moment, request.brightness):
-            last = self._last = _for_display(
-                moment, self._opened().read(moment), request.brightness
-            )
+        if last is None or (last.moment, last.brightness) != (moment, brightness):
+            last = self._last = _for_display(moment, self._opened().read(moment), brightness)
         return last
 
     def step(self, camera: str, time_s: float, frames: int) -> Moment | None:
@@ -92,13 +93,11 @@ class _Reader:
         return self._playback
 
     @staticmethod
-    def _stored_frame(request: _Request) -> Frame | None:
-        if request.stored is None or not request.stored.frame_jpeg:
-            return None
-        pixels = cv2.imdecode(np.frombuffer(request.stored.frame_jpeg, np.uint8), cv2.IMREAD_COLOR)
+    def stored(moment: Moment, jpeg: bytes, brightness: int) -> Frame | None:
+        pixels = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR) if jpeg else None
         if pixels is None:
             return None
-        return _for_display(request.stored.moment, np.asarray(pixels, np.uint8), request.brightness)
+        return _for_display(moment, np.asarray(pixels, np.uint8), brightness)
 
 
 class FrameFeed:
@@ -119,7 +118,7 @@ class FrameFeed:
         self._player = player
         self._searches = searches
         self._has_site = not investigation.site_problem
-        self._reader = _Reader(investigation)
+        self._reader = FrameReader(investigation)
         self._worker = NewestOnly(background, on_exit=self._reader.close)
         self._requested: _Request | None = None
         self._steps_owed = 0
@@ -172,12 +171,17 @@ class FrameFeed:
 
     def _wanted(self) -> _Request:
         camera, time_s = self._player.pane_cameras[self.pane], self._player.time_s
-        stored = (
-            each
-            for each in self._searches.waypoints
-            if not self._has_site and (each.moment.camera, each.moment.time_s) == (camera, time_s)
+        return _Request(camera, time_s, self._player.brightness, self._stored(camera, time_s))
+
+    def _stored(self, camera: str, time_s: float) -> Waypoint | None:
+        """With no footage, a hit's saved frame also stands for its clip."""
+        if self._has_site:
+            return None
+        clip = self._player.clip or Span(time_s, time_s)
+        here = (each for each in self._searches.waypoints if each.moment.camera == camera)
+        return next(
+            (each for each in here if clip.start_s <= each.moment.time_s <= clip.end_s), None
         )
-        return _Request(camera, time_s, self._player.brightness, next(stored, None))
 
     def _show(self, frame: Frame | None) -> None:
         if frame is None:

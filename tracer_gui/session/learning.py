@@ -1,6 +1,5 @@
 """Teaching the site its routes: from a confirmed route, from a history file, and by training."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -8,11 +7,9 @@ from tracer_core.model.progress import OnProgress
 from tracer_core.model.review import ReviewState
 from tracer_core.site.history import Addition
 from tracer_core.workflow import history
-from tracer_core.workflow.investigation import Investigation
 from tracer_core.workflow.training import TrainingReport, train_site
-from tracer_gui.session.background import InOrder, OnError
+from tracer_gui.session.clerk import Clerk
 from tracer_gui.state.notifier import Notifier
-from tracer_gui.state.searches import Searches
 
 _CONFIRM_FIRST = "Only confirmed hits are learned. Check a hit and confirm it (C) first."
 _LEARNED = "Learned from the confirmed hits only. Later searches at these cameras will use them."
@@ -22,23 +19,12 @@ _FORGOTTEN = "This route no longer guides later searches. Its hits stay as they 
 class Learning:
     """`add_history` and `train` block, and are for a background thread."""
 
-    def __init__(
-        self,
-        investigation: Investigation,
-        searches: Searches,
-        writer: InOrder,
-        advise: Callable[[str], None],
-        on_error: OnError,
-    ) -> None:
+    def __init__(self, clerk: Clerk) -> None:
         self.changed: Notifier[()] = Notifier()
-        self._investigation = investigation
-        self._searches = searches
-        self._writer = writer
-        self._advise = advise
-        self._on_error = on_error
+        self._clerk, self._searches = clerk, clerk.searches
         self._learned: dict[int, bool] = {}
         self._asked: tuple[int, int] | None = None
-        searches.changed.listen(self._look_up)
+        self._searches.changed.listen(self._look_up)
         self._look_up()
 
     @property
@@ -53,9 +39,9 @@ class Learning:
 
     def toggle_learned(self) -> None:
         if self._searches.shown is None or not self.can_learn:
-            self._advise(_CONFIRM_FIRST)
+            self._clerk.advise(_CONFIRM_FIRST)
             return
-        investigation, query = self._investigation, self._searches.shown.query.id
+        investigation, query = self._clerk.investigation, self._searches.shown.query.id
 
         def toggle() -> bool:
             if history.is_learned(investigation, query):
@@ -66,18 +52,18 @@ class Learning:
 
         def toggled(learned: bool) -> None:
             self._note(query, learned)
-            self._advise(_LEARNED if learned else _FORGOTTEN)
+            self._clerk.advise(_LEARNED if learned else _FORGOTTEN)
 
-        self._writer.request(toggle, toggled, self._on_error)
+        self._clerk.writer.request(toggle, toggled, self._clerk.on_error)
 
     def add_history(self, path: Path, on_progress: OnProgress) -> Addition:
-        addition = history.add_history(self._investigation.site, path, on_progress)
-        self._investigation.reload_routes()
+        addition = history.add_history(self._clerk.investigation.site, path, on_progress)
+        self._clerk.investigation.reload_routes()
         return addition
 
     def train(self, on_progress: OnProgress) -> TrainingReport:
-        report = train_site(self._investigation.site, on_progress)
-        self._investigation.reload_routes()
+        report = train_site(self._clerk.investigation.site, on_progress)
+        self._clerk.investigation.reload_routes()
         return report
 
     def _look_up(self) -> None:
@@ -90,8 +76,8 @@ class Learning:
         )
         if (query, confirmed) != self._asked:
             self._asked = query, confirmed
-            work = partial(history.is_learned, self._investigation, query)
-            self._writer.request(work, partial(self._note, query), self._on_error)
+            work = partial(history.is_learned, self._clerk.investigation, query)
+            self._clerk.writer.request(work, partial(self._note, query), self._clerk.on_error)
 
     def _note(self, query: int, learned: bool) -> None:
         self._learned[query] = learned

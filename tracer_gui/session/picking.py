@@ -7,16 +7,17 @@ from functools import partial
 from tracer_core.model.detections import Detections
 from tracer_core.model.picture import Box
 from tracer_core.model.recording import Moment
-from tracer_core.workflow.investigation import Investigation
-from tracer_gui.session.background import Background, NewestOnly, OnError
+from tracer_gui.session.background import Background, NewestOnly
+from tracer_gui.session.clerk import Clerk
 from tracer_gui.session.readiness import Readiness
 from tracer_gui.session.search_run import SearchRun
 from tracer_gui.state.notifier import Notifier
-from tracer_gui.state.searches import Searches
 
-NOTHING_THERE = "No vehicle was recognised there. Drag a box around it to follow it anyway."
+NOTHING_THERE = "No vehicle was recognised there. Drag a box around it to pick it anyway."
 NOTHING_IN_FRAME = "No vehicle was recognised in this frame. Drag a box around one to follow it."
 NO_VIDEO = "The footage is not available, so no search can start."
+_HOW_TO_ADD = "Click the vehicle, or drag a box, to add it to the route. Press I to cancel."
+NOT_READY = "Tracer cannot recognise vehicles yet. Drag a box around it."
 ALREADY_SEARCHING = "A search is under way. Stop it (Esc) before you follow another vehicle."
 
 
@@ -30,28 +31,33 @@ class Marked:
 
 
 class Picking:
+    """While `adding`, the vehicle picked is `added` to the route on show, and not followed."""
+
     def __init__(
-        self,
-        investigation: Investigation,
-        searches: Searches,
-        readiness: Readiness,
-        run: SearchRun,
-        background: Background,
-        advise: Callable[[str], None],
-        on_error: OnError,
+        self, clerk: Clerk, readiness: Readiness, run: SearchRun, background: Background
     ) -> None:
         self.changed: Notifier[()] = Notifier()
+        self.added: Notifier[Moment, Box] = Notifier()
+        self.adding = False
         self.marked: Marked | None = None
-        self._investigation = investigation
-        self._searches = searches
+        self._investigation, self._searches = clerk.investigation, clerk.searches
+        self._advise, self._on_error = clerk.advise, clerk.on_error
         self._readiness = readiness
         self._run = run
-        self._advise = advise
-        self._on_error = on_error
         self._background = background
         self._worker = NewestOnly(background)
         self._asked: Moment | None = None
         self._found: tuple[Moment, Detections] | None = None
+
+    @property
+    def purpose(self) -> str:
+        return "add it to the route" if self.adding else "follow"
+
+    def set_adding(self, adding: bool) -> None:
+        if adding != self.adding:
+            self.adding = adding
+            self._on_error(_HOW_TO_ADD if adding else "")  # it has to stay on screen
+            self.mark(None)
 
     def vehicles_in(self, moment: Moment) -> Detections | None:
         """What is known already. `look_at` finds out."""
@@ -70,7 +76,9 @@ class Picking:
 
     def mark_next(self, moment: Moment) -> None:
         """Point out the frame's vehicles one after another, from left to right."""
-        if self._may_start():
+        if self.adding:
+            self._detect_now(moment, partial(self._mark_next_found, moment))
+        elif self._may_start():
             self._run.stop()  # a choice that waits for the models gives way to this one
             self._readiness.when_ready(
                 partial(self._detect, moment, partial(self._mark_next_found, moment))
@@ -88,12 +96,30 @@ class Picking:
             self._background.post(partial(self._advise, NOTHING_THERE))
             return None
 
-        if self._may_start():
+        if self.adding:
+            self._detect_now(moment, partial(self._add_at, moment, x, y))
+        elif self._may_start():
             self._run.start(moment, choose_box)
 
     def follow_box(self, moment: Moment, box: Box) -> None:
-        if self._may_start():
+        if self.adding:
+            self.set_adding(False)
+            self.added.notify(moment, box)
+        elif self._may_start():
             self._run.start(moment, lambda: box)
+
+    def _add_at(self, moment: Moment, x: float, y: float) -> None:
+        vehicles = self.vehicles_in(moment)
+        if not (box := vehicles.box_at(x, y) if vehicles else None):
+            self._advise(NOTHING_THERE)
+        elif self.adding:
+            self.follow_box(moment, box)
+
+    def _detect_now(self, moment: Moment, then: Callable[[], None]) -> None:
+        if self._readiness.device:
+            self._detect(moment, then)
+        else:
+            self._advise(NOT_READY)
 
     def _may_start(self) -> bool:
         if self._investigation.site_problem:
@@ -126,4 +152,4 @@ class Picking:
         last = self.marked_in(moment)
         place = boxes.index(last.box) + 1 if last and last.box in boxes else 0
         box = boxes[place % len(boxes)]
-        self.mark(Marked(moment, box, "Press Enter to follow"))
+        self.mark(Marked(moment, box, f"Press Enter to {self.purpose}"))

@@ -32,7 +32,10 @@ _Stream = Callable[[SearchControl, OnProgress], Iterable[Event]]
 
 
 class SearchRun:
-    """A search that still waits for the models is not `under_way`, and another may replace it."""
+    """A search that still waits for the models is not `under_way`, and another may replace it.
+
+    `is_replanning` says that the live search goes on by itself, and not at the analyst's word.
+    """
 
     def __init__(
         self,
@@ -51,8 +54,10 @@ class SearchRun:
         self._on_error = on_error
         self._control = SearchControl()
         self.under_way = False
+        self.is_replanning = False
+        self._to_replan: dict[Trajectory, None] = {}
         self._recent: deque[tuple[float, int]] = deque(maxlen=_RATE_ROUNDS)
-        readiness.gave_up.listen(self._finish)
+        readiness.gave_up.listen(self._give_up)
 
     @property
     def frames_per_s(self) -> float | None:
@@ -63,7 +68,7 @@ class SearchRun:
 
     def start(self, moment: Moment, choose_box: Callable[[], Box | None]) -> None:
         """`choose_box` runs on the search's thread, and with None there is no search."""
-        policy, scope = self.choices.policy, self.choices.direction.scope
+        policy, scope = self.choices.policy, self.choices.scope
 
         def stream(control: SearchControl, on_progress: OnProgress) -> Iterable[Event]:
             if (box := choose_box()) is None:
@@ -82,11 +87,24 @@ class SearchRun:
         possible = not (self._searches.busy or self._investigation.site_problem)
         return possible and shown is not None and shown.query.policy == DEFAULT_POLICY
 
-    def keep_looking(self, sweep: bool = False) -> None:
+    def keep_looking(self, sweep: bool = False, doubt_clocks: bool = False) -> None:
         if self.can_go_on and (shown := self._searches.shown):
+            go_on = self._investigation.keep_looking
             self._begin(
-                partial(self._investigation.keep_looking, shown.query.id, sweep=sweep), shown
+                partial(go_on, shown.query.id, sweep=sweep, doubt_clocks=doubt_clocks), shown
             )
+
+    def rerun(self) -> None:
+        if (shown := self._searches.shown) and not self._searches.busy:
+            self._begin(partial(self._investigation.rerun, shown.query.id), None)
+
+    def replan(self, trajectory: Trajectory) -> None:
+        """If that search is running, it stops first. If another is, this waits its turn."""
+        self._to_replan[trajectory] = None
+        if not self._searches.busy:
+            self._replan_next()
+        elif self._searches.live is trajectory:
+            self._halt()
 
     def toggle_pause(self) -> None:
         self._recent.clear()
@@ -102,15 +120,25 @@ class SearchRun:
             self._control.step()
             self._searches.set_phase(Phase.PAUSED)
 
+    def step_hop(self) -> None:
+        if self._searches.phase in (Phase.RUNNING, Phase.PAUSED):
+            self._recent.clear()
+            self._control.finish_hop()
+            self._searches.set_phase(Phase.RUNNING)
+
     def stop(self) -> None:
+        self._to_replan.clear()
+        self._halt()
+
+    def _halt(self) -> None:
         self._control.stop()
         if not self.under_way:
             self._finish()
         elif self._searches.phase is not Phase.STARTING:
             self._searches.set_phase(Phase.STOPPING)
 
-    def _begin(self, stream: _Stream, earlier: Trajectory | None) -> None:
-        self._control = SearchControl()
+    def _begin(self, stream: _Stream, earlier: Trajectory | None, replans: bool = False) -> None:
+        self._control, self.is_replanning = SearchControl(), replans
         self._recent.clear()
         self._searches.begin(earlier)
         self._readiness.when_ready(partial(self._launch, stream))
@@ -127,6 +155,8 @@ class SearchRun:
                 elif isinstance(event, CandidateWeighed):
                     crop_image(event.candidate.sighting.crop_jpeg)
                 self._background.post(partial(self._apply, event))
+                if isinstance(event, RoundDone) and control.note_round(event.hop):
+                    self._background.post(self._paused_after_hop)
 
         self.under_way = True
         self._background.run(
@@ -141,6 +171,14 @@ class SearchRun:
             self._searches.set_phase(Phase.RUNNING)
         self.happened.notify(event)
 
+    def _paused_after_hop(self) -> None:
+        if self._searches.phase is Phase.RUNNING:
+            self._searches.set_phase(Phase.PAUSED)
+
+    def _give_up(self) -> None:
+        self._to_replan.clear()
+        self._finish()
+
     def _failed(self, message: str) -> None:
         self._finish()
         self._on_error(message)
@@ -148,3 +186,10 @@ class SearchRun:
     def _finish(self) -> None:
         self.under_way = False
         self._searches.set_phase(Phase.IDLE)
+        self._replan_next()
+
+    def _replan_next(self) -> None:
+        if trajectory := next(iter(self._to_replan), None):
+            del self._to_replan[trajectory]
+            stream = partial(self._investigation.replan, trajectory.query.id)
+            self._begin(stream, trajectory, replans=True)

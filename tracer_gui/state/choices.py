@@ -1,6 +1,6 @@
 """How the next search will run: which way in time, and by which method."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tracer_core.model.events import Scope
 from tracer_core.search.policy import DEFAULT_POLICY, WINDOW_POLICIES
@@ -36,6 +36,7 @@ class SearchChoices:
     def __init__(self) -> None:
         self.changed: Notifier[()] = Notifier()
         self.policy = DEFAULT_POLICY
+        self.asks = False
         self._direction = BOTH
 
     @property
@@ -48,8 +49,20 @@ class SearchChoices:
         return self._direction if self._direction in self.directions else FORWARD
 
     @property
+    def can_ask(self) -> bool:
+        return self.policy == DEFAULT_POLICY
+
+    @property
+    def scope(self) -> Scope:
+        return replace(self.direction.scope, ask=self.asks and self.can_ask)
+
+    @property
     def summary(self) -> str:
-        return describe(self.policy, self.direction.scope)
+        return describe(self.policy, self.scope)
+
+    def toggle_asking(self) -> None:
+        self.asks = not self.asks
+        self.changed.notify()
 
     def set_direction(self, direction: Direction) -> None:
         self._direction = direction
@@ -74,4 +87,5 @@ def describe(policy: str, scope: Scope) -> str:
     """A standard search by its direction. The others have but one, and go by their name."""
     if policy != DEFAULT_POLICY:
         return METHODS[policy].name if policy in METHODS else policy
-    return (FORWARD if not scope.backward else BOTH if scope.forward else BACKWARD).name
+    direction = FORWARD if not scope.backward else BOTH if scope.forward else BACKWARD
+    return direction.name + (", asks" if scope.ask else "")

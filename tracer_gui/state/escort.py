@@ -32,7 +32,6 @@ class Escort:
 
     def on_event(self, event: Event) -> None:
         if isinstance(event, SearchStarted | SearchContinued):
-            self._player.set_follows_search(True)
             self._held_until_s = self._now_s() + _PROBE_SHOWN_S
         elif not self._searches.shown_is_live:
             return

@@ -11,13 +11,20 @@ MAX_BRIGHTNESS = 5
 
 
 class Player:
-    """Every method but `advance` and `show_for_search` is the analyst's own move."""
+    """Every method but `advance` and `show_for_search` is the analyst's own move.
+
+    A `clip` plays until it ends or the analyst goes elsewhere. `played` tells of each stretch of
+    time that playing has covered.
+    """
 
     def __init__(
         self, cameras: Sequence[str], spans: Mapping[str, Sequence[Span]], extent: Span
     ) -> None:
         self.changed: Notifier[()] = Notifier()
+        self.clip_ended: Notifier[()] = Notifier()
+        self.played: Notifier[Span] = Notifier()
         self.extent = extent
+        self.clip: Span | None = None
         self._cameras = list(cameras)
         self._spans = spans
         filmed_first = sorted(cameras, key=lambda camera: not spans.get(camera))
@@ -40,6 +47,7 @@ class Player:
 
     def go_to(self, camera: str | None = None, time_s: float | None = None) -> None:
         """Whichever of the two is left out stays as it is."""
+        self.clip = None
         if camera is not None:
             self._show_camera(camera)
         if time_s is not None:
@@ -49,6 +57,12 @@ class Player:
     def hold_at(self, camera: str, time_s: float) -> None:
         self.direction = 0
         self.go_to(camera, time_s)
+
+    def play_clip(self, camera: str, clip: Span) -> None:
+        self._show_camera(camera)
+        self._set_time(clip.start_s)
+        self.clip, self.direction = clip, 1
+        self._taken_over()
 
     def skip(self, seconds: float) -> None:
         self.go_to(time_s=self.time_s + seconds)
@@ -101,7 +115,7 @@ class Player:
     def set_follows_search(self, follows: bool) -> None:
         self.follows_search = follows
         if follows:
-            self.direction = 0
+            self.clip, self.direction = None, 0
         self.changed.notify()
 
     def show_for_search(self, camera: str, time_s: float) -> None:
@@ -112,10 +126,13 @@ class Player:
             self.changed.notify()
 
     def advance(self, elapsed_s: float) -> None:
-        wanted_s = self.time_s + self.direction * self.speed * elapsed_s
-        self._set_time(wanted_s)
+        before_s, wanted_s = self.time_s, self.time_s + self.direction * self.speed * elapsed_s
+        self._set_time(min(wanted_s, self.clip.end_s) if self.clip else wanted_s)
+        self.played.notify(Span(*sorted((before_s, self.time_s))))
         if self.time_s != wanted_s:
             self.direction = 0
+            if self.clip:
+                self.clip_ended.notify()
         self.changed.notify()
 
     def _show_camera(self, camera: str) -> None:

@@ -8,15 +8,18 @@ from tracer_core.model.events import (
     Event,
     FootageWanted,
     RoundDone,
+    SearchEnded,
     SearchStarted,
     Sighting,
 )
+from tracer_core.model.network import Link
 from tracer_core.model.picture import Box
 from tracer_core.model.recording import Moment
-from tracer_core.model.review import Review, ReviewState
-from tracer_core.model.route import Waypoint, candidates_of, waypoints_of
-from tracer_core.model.trajectory import Trajectory
+from tracer_core.model.review import Decision, ReviewState
+from tracer_core.model.route import Leg, Waypoint, candidates_of, legs_of, waypoints_of
+from tracer_core.model.trajectory import VEHICLE_COLOURS, Trajectory
 from tracer_gui.state.notifier import Notifier
+from tracer_gui.state.rounds import Rounds
 
 _LATELY_ROUNDS = 30
 
@@ -32,19 +35,23 @@ class Phase(Enum):
 class Searches:
     """At most one search is `live`, and `phase` is its phase.
 
-    While a new search is starting, it has no trajectory yet and `live` is None.
+    While a new search is starting, it has no trajectory yet and `live` is None. While a
+    round is `replayed`, `waypoints` are the route as it stood then.
     """
 
-    def __init__(self, stored: Iterable[Trajectory]) -> None:
+    def __init__(self, stored: Iterable[Trajectory], links: Iterable[Link] = ()) -> None:
         self.changed: Notifier[()] = Notifier()
         self.all = list(stored)
+        self._links = frozenset(links)
         self.phase = Phase.IDLE
         self.live: Trajectory | None = None
         self.shown: Trajectory | None = None
         self.waypoints: list[Waypoint] = []
         self.selected: Sighting | None = None
         self.closest_selected = False
+        self.replayed: int | None = None
         self._backward = False
+        self._rounds: dict[Trajectory, Rounds] = {}
         if self.all:
             self.show(self.all[-1])
 
@@ -61,8 +68,20 @@ class Searches:
         """The round whose belief the bars, map and timeline draw."""
         if self.shown is None or not self.shown.rounds:
             return None
+        if self.replayed is not None:
+            return self.shown.rounds[self.replayed]
         chosen = None if self.shown_is_live else self.last_round(self._backward)
         return chosen or self.shown.rounds[-1]
+
+    @property
+    def rounds(self) -> Rounds | None:
+        return self._rounds[self.shown] if self.shown else None
+
+    @property
+    def place(self) -> int:
+        """Of the round that is replayed, or else of the last. -1 where there is none."""
+        last = len(self.shown.rounds) - 1 if self.shown else -1
+        return last if self.replayed is None else self.replayed
 
     def last_round(self, backward: bool) -> RoundDone | None:
         rounds = self.shown.rounds if self.shown else []
@@ -85,19 +104,35 @@ class Searches:
         """The latest sighting of the search on show, or the earliest if it only looked back."""
         return self.waypoints[-1 if self.shown and self.shown.scope.forward else 0]
 
+    @property
+    def legs(self) -> list[Leg]:
+        return legs_of(self.waypoints, self._links)
+
+    @property
+    def colour(self) -> str:
+        return self.shown.colour if self.shown else VEHICLE_COLOURS[0]
+
+    def other_routes(self) -> list[tuple[Trajectory, list[Leg]]]:
+        others = (each for each in self.all if each is not self.shown)
+        return [(each, legs_of(waypoints_of(each), self._links)) for each in others]
+
     def count(self, state: ReviewState) -> int:
         return sum(waypoint.state is state for waypoint in self.waypoints)
 
     @property
     def closest(self) -> tuple[Candidate, ...]:
         """The vehicles that fell short where the trail ended."""
-        if self.shown and self.shown.ended:
-            return candidates_of(self.shown, self.shown.ended.closest)
+        if self.shown and self.ended:
+            return candidates_of(self.shown, self.ended.closest)
         return ()
 
     @property
+    def ended(self) -> SearchEnded | None:
+        return self.shown.ended if self.shown and self.replayed is None else None
+
+    @property
     def wanted(self) -> tuple[FootageWanted, ...]:
-        return self.shown.ended.wanted if self.shown and self.shown.ended else ()
+        return self.ended.wanted if self.ended else ()
 
     @property
     def selected_waypoint(self) -> Waypoint | None:
@@ -113,14 +148,30 @@ class Searches:
         return next(iter(own + rivalled), None)
 
     @property
+    def selected_candidate(self) -> Candidate | None:
+        """The hit or the runner-up that is selected. None for the clicked sighting."""
+        waypoint = self.selected_waypoint
+        own = [waypoint.hit.candidate] if waypoint and waypoint.hit else []
+        return next((c for c in (*own, *self.runners_up) if c.sighting == self.selected), None)
+
+    @property
     def runners_up(self) -> tuple[Candidate, ...]:
         waypoint = self.selected_waypoint
         return waypoint.runners_up if waypoint and waypoint.hit else self.closest
 
     def show(self, trajectory: Trajectory) -> None:
-        self.shown, self._backward = trajectory, False
-        self.waypoints = waypoints_of(trajectory)
+        if trajectory not in self._rounds:
+            self._rounds[trajectory] = Rounds(trajectory)
+        self.shown, self._backward, self.replayed = trajectory, False, None
+        self._trace_route()
         self.select(self.far_end.sighting)
+
+    def replay(self, place: int | None) -> None:
+        """None goes back to the search as it stands."""
+        if place != self.replayed:
+            self.replayed = place
+            self._trace_route()
+            self.changed.notify()
 
     def show_end(self, backward: bool) -> None:
         """Which end of a finished search's trail the belief is drawn for."""
@@ -128,10 +179,7 @@ class Searches:
         self.changed.notify()
 
     def select(self, sighting: Sighting) -> None:
-        self.selected = sighting
-        self.closest_selected = any(each.sighting == sighting for each in self.closest) and all(
-            each.sighting != sighting for each in self.waypoints
-        )
+        self.selected, self.closest_selected = sighting, self._is_closest(sighting)
         self.changed.notify()
 
     def begin(self, earlier: Trajectory | None) -> None:
@@ -153,9 +201,22 @@ class Searches:
         elif self.live:
             self.apply(self.live, event)
 
-    def apply(self, trajectory: Trajectory, event: Event | Review) -> None:
+    def apply(self, trajectory: Trajectory, event: Event | Decision) -> None:
+        chosen = self.selected_candidate
         trajectory.apply(event)
         if trajectory is self.shown:
-            self.waypoints = waypoints_of(trajectory)
-            self.closest_selected &= bool(self.closest)
-            self.changed.notify()
+            if chosen:  # a closer look may have given it a clearer frame
+                self.selected = trajectory.candidates[chosen.id].sighting
+            self._trace_route()
+        self.changed.notify()
+
+    def _trace_route(self) -> None:
+        if self.shown and self.rounds:
+            self.rounds.catch_up()
+            hits = None if self.replayed is None else self.rounds.hits_at(self.replayed)
+            self.waypoints = waypoints_of(self.shown, hits)
+            self.closest_selected = self._is_closest(self.selected)
+
+    def _is_closest(self, sighting: Sighting | None) -> bool:
+        on_route = any(each.sighting == sighting for each in self.waypoints)
+        return not on_route and any(each.sighting == sighting for each in self.closest)

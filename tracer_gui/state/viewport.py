@@ -62,6 +62,10 @@ class Viewport:
         moved_x, moved_y = self.to_widget(*held)
         self.pan(x - moved_x, y - moved_y)
 
+    def look(self, right: float, down: float) -> None:
+        """Further right or down, by shares of the widget."""
+        self.pan(-right * self._size[0], -down * self._size[1])
+
     def pan(self, right_px: float, down_px: float) -> None:
         (x, y), scale, content = self._centre, self.scale, self.content
         half_width, half_height = ((side / 2 - self._margin_px) / scale for side in self._size)

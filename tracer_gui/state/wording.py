@@ -1,7 +1,8 @@
 """How the window words the state of a search and of its hits."""
 
-from tracer_core.model.events import Candidate, Outcome
+from tracer_core.model.events import Candidate, Outcome, RoundDone
 from tracer_core.model.review import ReviewState
+from tracer_core.model.route import Waypoint
 from tracer_core.model.trajectory import Trajectory
 from tracer_core.model.wording import SiteWords as SiteWords
 from tracer_core.model.wording import count as count
@@ -13,11 +14,6 @@ from tracer_gui.state.searches import Phase
 NOT_SEEN_AGAIN, NOT_SEEN_BEFORE = "Not seen again", "Not seen before"
 NOT_PROPOSED = "Not proposed"
 ONLY_A_SAMPLE = "Only some frames were examined, so the vehicle may still appear in the footage."
-SIMILARITY_MEANS = (
-    "The words compare it with the other vehicles at these cameras. Similarity is about 0 for "
-    "unrelated vehicles, and often 0.2 to 0.6 for one vehicle seen from two sides. "
-    "Neither is the chance that this is the same vehicle."
-)
 
 STATES = {
     None: "Your choice",
@@ -45,6 +41,12 @@ def similarity(candidate: Candidate) -> str:
     return f"Similarity {candidate.similarity:.2f}"
 
 
+def close_call(waypoint: Waypoint) -> str:
+    if waypoint.runners_up:
+        return "Compare it with the runners-up (O)."
+    return "It may be another vehicle."
+
+
 def unexamined(share: float) -> str:
     return f"Chance left in footage not examined: {percent(share)}"
 
@@ -58,6 +60,10 @@ def search_state(trajectory: Trajectory, phase: Phase | None) -> str:
     if phase:
         return _PHASES[phase]
     return _OUTCOMES[trajectory.ended.outcome] if trajectory.ended else "Search interrupted"
+
+
+def round_of(round_: RoundDone, last: RoundDone) -> str:
+    return f"Round {round_.number:,} of {last.number:,}"
 
 
 def effort(trajectory: Trajectory) -> str:

@@ -24,6 +24,15 @@ class Notice(QFrame):
         self.hide()
         over.installEventFilter(self)
 
+    def move_over(self, over: QWidget) -> None:
+        showing = not self.isHidden()
+        self._over.removeEventFilter(self)
+        self._over = over
+        self.setParent(over)
+        over.installEventFilter(self)
+        self.setVisible(showing)
+        self._place()
+
     def say(self, message: str) -> None:
         """An empty message hides it."""
         self.message.setText(message)

@@ -1,8 +1,9 @@
 """What is painted over the video. Its colours suit footage, so they ignore the theme."""
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor, QPainter, QTransform
 
+from tracer_core.model.picture import Box
 from tracer_gui.look.drawing import CENTRE, draw_plate, draw_text, pen, sized
 from tracer_gui.look.theme import DARK, translucent
 
@@ -10,6 +11,13 @@ BACKDROP = "#0a0c10"
 WHITE = "#ffffff"
 POINTED = "#6fd3ff"
 TITLE_HEIGHT = 30
+
+
+def fitting(frame: Box, area: QRectF) -> QTransform:
+    """From a frame's pixels to the middle of the area, with all of it showing."""
+    scale, (x, y) = min(area.width() / frame.width, area.height() / frame.height), frame.centre
+    centred = QTransform.fromTranslate(area.center().x(), area.center().y())
+    return centred.scale(scale, scale).translate(-x, -y)
 
 
 def draw_box(
@@ -20,6 +28,17 @@ def draw_box(
     for stroke in (pen(translucent(BACKDROP, 0.55), width + 2), pen(colour, width, dashed)):
         painter.setPen(stroke)
         painter.drawRoundedRect(area.adjusted(-2, -2, 2, 2), 3, 3)
+
+
+def draw_corners(painter: QPainter, area: QRectF, colour: str) -> None:
+    """Marks a vehicle without drawing over any of it."""
+    area = area.adjusted(-4, -4, 4, 4)
+    arm = min(area.width(), area.height()) / 8
+    for stroke in (pen(translucent(BACKDROP, 0.55), 4), pen(colour, 2)):
+        painter.setPen(stroke)
+        for x, right in ((area.left(), arm), (area.right(), -arm)):
+            for y, down in ((area.top(), arm), (area.bottom(), -arm)):
+                painter.drawPolyline([QPointF(x + right, y), QPointF(x, y), QPointF(x, y + down)])
 
 
 def draw_caption(painter: QPainter, box: QRectF, text: str, colour: str, pane: QRectF) -> None:

@@ -68,8 +68,7 @@ class VideoPane(QWidget):
         self.update()
 
     def pan(self, right: float, down: float) -> None:
-        """Look further right or down, by shares of the pane."""
-        self.view.pan(-right * self.width(), -down * self.height())
+        self.view.look(right, down)
         self.update()
 
     def boxes(self, frame: Frame) -> list[tuple[Box, str, str]]:
@@ -198,7 +197,7 @@ class VideoPane(QWidget):
             x, y = self.view.to_content(*self._pointer)
             under = vehicles.box_at(x, y)
             if under and not any(box.contains(x, y) for box, _, _ in boxes):
-                boxes.append((under, "Click to follow", overlay.POINTED))
+                boxes.append((under, f"Click to {self._session.picking.purpose}", overlay.POINTED))
         for box, caption, colour in boxes:
             area = self._on_screen(box)
             overlay.draw_box(painter, area, colour)

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from tracer_gui.look.parts import Panel, button, command, drop_down
+from tracer_gui.look.parts import SHOW_ALL, Panel, button, command, drop_down
 from tracer_gui.session.session import Session
 from tracer_gui.video.notice import Notice
 from tracer_gui.video.pane import VideoPane
@@ -26,7 +26,7 @@ class VideoPanel(Panel):
         self._session = session
         self._cameras = [camera.id for camera in session.investigation.map.cameras]
         self.panes = [VideoPane(session, feed) for feed in session.feeds]
-        stage = QWidget()
+        stage = self.stage = QWidget()
         grid = QGridLayout(stage)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(3)
@@ -68,22 +68,36 @@ class VideoPanel(Panel):
         command(self, "Next pane", "N", lambda: player.activate(player.active_pane + 1))
 
     def _add_picture_commands(self) -> None:
-        player = self._session.player
-        for text, key, steps, icon in (
-            ("Darken the display", "Shift+B", -1, "brightness-4"),
-            ("Brighten the display", "B", 1, "white-balance-sunny"),
-        ):
-            action = command(self, text, key, partial(player.shift_brightness, steps), icon)
+        """The Review view shares them."""
+        shift = self._session.player.shift_brightness
+        self.picture_controls = [
+            command(self, "Darken the display", "Shift+B", partial(shift, -1), "brightness-4"),
+            command(self, "Brighten the display", "B", partial(shift, 1), "white-balance-sunny"),
+        ]
+        for action in self.picture_controls:
             self.header.addWidget(button(action))
         self.header.addSpacing(8)
-        self.add_zoom_buttons("picture", "", lambda factor: self.active_pane.zoom_by(factor))
+        self.picture_controls += self.add_zoom_buttons("picture", "", self._zoom_by)
         self.header.addSpacing(8)
-        for way, (right, down) in _WAYS.items():
-            text = f"Look {way.lower()} when zoomed"
-            command(self, text, f"Ctrl+{way}", partial(self._pan, right, down))
+        self.pans = [
+            command(self, f"Look {way.lower()} when zoomed", f"Ctrl+{way}", partial(self._pan, *to))
+            for way, to in _WAYS.items()
+        ]
+
+    def _zoom_by(self, factor: float) -> None:
+        comparing = self._session.comparing
+        if not comparing.is_open:
+            self.active_pane.zoom_by(factor)
+        elif factor == SHOW_ALL:
+            comparing.fit()
+        else:
+            comparing.zoom_by(factor)
 
     def _pan(self, right: int, down: int) -> None:
-        self.active_pane.pan(right * _PAN_SHARE, down * _PAN_SHARE)
+        comparing = self._session.comparing
+        (comparing if comparing.is_open else self.active_pane).pan(
+            right * _PAN_SHARE, down * _PAN_SHARE
+        )
 
     def _add_layout(self, count: int, text: str, icon: str) -> QAction:
         choose = partial(self._session.player.set_pane_count, count)

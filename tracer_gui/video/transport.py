@@ -1,11 +1,10 @@
 """Play, step and scrub, and the timer that drives the clock."""
 
 from PySide6.QtCore import QElapsedTimer, Qt, QTimer
-from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QHBoxLayout, QSlider, QStyle, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from tracer_gui.look import theme
-from tracer_gui.look.parts import button, command, drop_down
+from tracer_gui.look.parts import Scrubber, button, command, drop_down
 from tracer_gui.look.plain_text import label
 from tracer_gui.session.session import Session
 from tracer_gui.state.player import SPEEDS
@@ -13,18 +12,6 @@ from tracer_gui.state.player import SPEEDS
 _TICK_MS = 33
 _SKIP_S = 5
 _SCRUB_STEPS = 1_000_000
-
-
-class _Scrubber(QSlider):
-    """Jumps to where it is pressed. A plain slider only pages towards it."""
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.mouseMoveEvent(event)
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if event.buttons() & Qt.MouseButton.LeftButton:
-            x, width = round(event.position().x()) - 6, self.width() - 12  # less the handle
-            self.setValue(QStyle.sliderValueFromPosition(0, self.maximum(), x, width))
 
 
 class Transport(QWidget):
@@ -43,11 +30,8 @@ class Transport(QWidget):
 
         self.speed = drop_down("Speed", "[ and ]", lambda row: player.set_speed(SPEEDS[row]))
         self.speed.addItems([f"{speed:g}×" for speed in SPEEDS])
-        self.scrubber = _Scrubber(Qt.Orientation.Horizontal)
-        self.scrubber.setAccessibleName("Time")
-        self.scrubber.setRange(0, _SCRUB_STEPS)
+        self.scrubber = Scrubber("Time", self._scrub)
         self.scrubber.setSingleStep(_SCRUB_STEPS // 500)
-        self.scrubber.valueChanged.connect(self._scrub)
         self.clock = label(role="muted")
         for widget, stretch in ((self.speed, 0), (self.scrubber, 1), (self.clock, 0)):
             row.addSpacing(6)
@@ -60,12 +44,12 @@ class Transport(QWidget):
         self._backwards = command(
             self, "Play backwards", "Shift+Space", lambda: player.toggle_play(-1), "rewind"
         )
-        for action in (
-            command(self, "Previous frame", "Left", lambda: session.feed.step(-1), "step-backward"),
-            self._backwards,
-            self._forwards,
-            command(self, "Next frame", "Right", lambda: session.feed.step(1), "step-forward"),
-        ):
+        back = command(
+            self, "Previous frame", "Left", lambda: session.feed.step(-1), "step-backward"
+        )
+        on = command(self, "Next frame", "Right", lambda: session.feed.step(1), "step-forward")
+        self.clip_controls = [back, self._forwards, on]
+        for action in (back, self._backwards, self._forwards, on):
             row.addWidget(button(action))
         command(self, f"Back {_SKIP_S} seconds", "Shift+Left", lambda: player.skip(-_SKIP_S))
         command(self, f"On {_SKIP_S} seconds", "Shift+Right", lambda: player.skip(_SKIP_S))
@@ -96,6 +80,4 @@ class Transport(QWidget):
         self.speed.setCurrentIndex(SPEEDS.index(player.speed))
         self.clock.setText(self._session.words.full_time(player.time_s))
         share = (player.time_s - extent.start_s) / (extent.end_s - extent.start_s)
-        self.scrubber.blockSignals(True)
-        self.scrubber.setValue(round(share * _SCRUB_STEPS))
-        self.scrubber.blockSignals(False)
+        self.scrubber.show_position(round(share * _SCRUB_STEPS), _SCRUB_STEPS)

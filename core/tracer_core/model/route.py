@@ -8,7 +8,7 @@ from itertools import pairwise
 from tracer_core.model.events import Candidate, Option, Sighting
 from tracer_core.model.network import Link
 from tracer_core.model.picture import Box
-from tracer_core.model.recording import Moment
+from tracer_core.model.recording import Moment, Span
 from tracer_core.model.review import ReviewState
 from tracer_core.model.trajectory import Hit, Trajectory
 
@@ -40,6 +40,10 @@ class Waypoint:
     @property
     def moment(self) -> Moment:
         return self.sighting.moment
+
+    @property
+    def seen(self) -> Span | None:
+        return Span(self.path[0].moment.time_s, self.path[-1].moment.time_s) if self.path else None
 
     @property
     def state(self) -> ReviewState | None:
