@@ -1,5 +1,6 @@
 """Commands that add to a site's history, list it and take from it."""
 
+from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
@@ -11,6 +12,7 @@ from tracer_core.cli.site import SiteFolder
 from tracer_core.model.times import format_time, local_time
 from tracer_core.site.history import Addition, Batch
 from tracer_core.site.store import Site
+from tracer_core.vision.worker import VisionWorker
 from tracer_core.workflow.history import (
     add_history,
     forget_route,
@@ -18,6 +20,7 @@ from tracer_core.workflow.history import (
     list_history,
     remove_history,
 )
+from tracer_core.workflow.indexing_links import LINKED_KEY, link_index, linked_text
 from tracer_core.workflow.investigation import Investigation
 
 app = typer.Typer()
@@ -33,6 +36,15 @@ def add(
     with progress_bar() as on_progress:
         addition = add_history(site, table, on_progress)
     typer.echo(_addition_text(addition))
+
+
+@app.command()
+def link(folder: SiteFolder) -> None:
+    """Link indexed tracks across cameras into journeys, in place of those linked before."""
+    site = Site.open(folder)
+    with progress_bar() as on_progress, closing(VisionWorker()) as vision:
+        batch = link_index(site, vision, on_progress)
+    typer.echo(linked_text(batch))
 
 
 @app.command("list")
@@ -90,5 +102,5 @@ def _batch_json(batch: Batch, zone: str) -> dict[str, object]:
         "added": format_time(batch.added_s, zone),
         "vehicles": batch.vehicles,
         "visits": batch.visits,
-        "confirmed_route": batch.query is not None,
+        "confirmed_route": batch.query not in (None, LINKED_KEY),
     }

@@ -45,9 +45,12 @@ class Points:
             np.concatenate([self.boxes, later.boxes]),
         )
 
-    def box_at(self, time_s: float) -> Floats:
+    def boxes_at(self, times_s: Floats) -> Floats:
         """Interpolated between points, and held beyond the first and the last."""
-        return np.array([np.interp(time_s, self.times_s, side) for side in self.boxes.T])
+        return np.stack([np.interp(times_s, self.times_s, side) for side in self.boxes.T], axis=-1)
+
+    def box_at(self, time_s: float) -> Floats:
+        return self.boxes_at(np.array(time_s))
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,3 +133,7 @@ class Holdings:
     indexed_s: float
     tracks: int
     plates_read: int
+
+    @property
+    def is_complete(self) -> bool:
+        return self.footage_s - self.indexed_s < 0.05
