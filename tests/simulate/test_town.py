@@ -9,6 +9,7 @@ import pytest
 
 from tracer_core.model.errors import TracerError
 from tracer_core.simulate.demo import demo_scenario
+from tracer_core.simulate.fleet import make_fleet
 from tracer_core.simulate.maps import filmed_map
 from tracer_core.simulate.render.projection import camera_projection
 from tracer_core.simulate.roads import Aspect
@@ -103,3 +104,10 @@ def test_another_seed_gives_other_traffic(town):
 def test_a_network_too_small_for_the_trips_is_refused(town):
     with pytest.raises(TracerError, match="no route through 40 junctions"):
         simulate_town(replace(town.scenario, demand=Demand(min_junctions=40)))
+
+
+def test_every_vehicle_has_a_plate_of_its_own_even_an_exact_copy():
+    fleet = make_fleet(64, np.random.default_rng(3))
+    assert len({vehicle.plate for vehicle in fleet}) == 64
+    assert len({replace(vehicle, id="", plate="") for vehicle in fleet}) == 60
+    assert fleet == make_fleet(64, np.random.default_rng(3))

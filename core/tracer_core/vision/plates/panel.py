@@ -13,6 +13,8 @@ _HEIGHT_PX = 24
 _REACH_ALONG_PX, _REACH_ACROSS_PX = 40, 18  # how far from the lettering a plate's edge may be
 _INSET_PX = 3  # a line's outline has a margin, which may already hold the edge
 _FULL_EDGE = 0.3  # of the lettering's own contrast
+_LEVEL = 0.025  # radians
+_UNEVEN = 0.45  # of that contrast too. Few plates vary so much behind their characters.
 _BANDED_LENGTH = 3.0  # in heights. Shorter plates have pictures behind their characters instead.
 _BAND_TINT = 35  # levels away from any blend of the plate's ground and ink
 
@@ -21,7 +23,8 @@ _BAND_TINT = 35  # levels away from any blend of the plate's ground and ink
 class Panel:
     """`enclosure` runs from 0, open bodywork, to 1, an edge on all four sides.
 
-    `overlaid` is white on pure black, as recorders burn in their captions.
+    `overlaid` is how recorders burn in captions: dead level, in pure white or black, on a black
+    box or over whatever is there.
     """
 
     enclosure: float
@@ -44,8 +47,22 @@ def panel_behind(picture: Image, line: Line) -> Panel:
     )
     # An edge stops nearly every ray that leaves a side. Other lettering stops only some.
     edges = np.minimum([np.quantile(side, 0.15) / _FULL_EDGE for side in rays], 1)
-    overlaid = ground.max() < 12 and ink.min() > 150 and abs(line.angle) < 0.03
-    return Panel(float(np.sort(edges)[:2].mean()), bool(overlaid))
+    return Panel(float(np.sort(edges)[:2].mean()), _is_overlaid(picture, line))
+
+
+def _is_overlaid(picture: Image, line: Line) -> bool:
+    if abs(line.angle) > _LEVEL:
+        return False
+    lettering = _level(picture, line.grown(-0.4, 0))
+    ground, ink = _ground_and_ink(lettering)
+    if ground.max() < 12 and ink.min() > 150:
+        return True
+    grey = cv2.cvtColor(lettering, cv2.COLOR_BGR2GRAY)
+    erase = cv2.MORPH_CLOSE if ground.mean() > ink.mean() else cv2.MORPH_OPEN
+    low, high = np.quantile(cv2.morphologyEx(grey, erase, np.ones((7, 7), np.uint8)), (0.1, 0.9))
+    darkest, lightest = np.quantile(grey, (0.03, 0.97))
+    pure = darkest <= 5 or lightest >= 250
+    return bool(pure and high - low > _UNEVEN * abs(ground.mean() - ink.mean()))
 
 
 def on_same_ground(picture: Image, first: Line, second: Line) -> bool:

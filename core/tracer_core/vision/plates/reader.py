@@ -24,7 +24,7 @@ _LOOKS_PX = (320, 640)
 _MOST_ENLARGED = 2.5
 _TEXT_PX, _TEXT_MOST_PX = 1280, 1920
 _LEAST_SCORE, _LEAST_ENCLOSURE = 0.45, 0.65
-_LEAST_SHARE = 0.04  # of the vehicle's width
+_LEAST_SHARE, _WIDEST_BADGE = 0.04, 0.11  # of the vehicle's width
 _SHORTEST = 1.3  # in heights. The finder takes wheels and badges for single characters.
 _MOST_SEEDS = 8  # bounds the cost of a van that is covered in lettering
 _CLEAR_LEAD = 1.3  # of the likeliest plate over another that reads differently
@@ -114,7 +114,10 @@ class PlateReader:
             return None
         rows = [without_bands(view.crop, row) for row in rows]
         spelling = self._spell(view.crop, rows, 0)
-        return _Candidate(rows, spelling, panel.enclosure) if plausibility(spelling.said) else None
+        badge = spelling.text.isalpha() and outline.width < _WIDEST_BADGE * view.crop.shape[1]
+        if badge or not plausibility(spelling.said):
+            return None
+        return _Candidate(rows, spelling, panel.enclosure)
 
     def _spell(self, picture: Image, rows: Sequence[Line], cut: int) -> Spelling:
         along, across, stretch = _CUTS[cut]

@@ -12,8 +12,9 @@ _NOT_A_PLATE = re.compile(
     | (19|20)\d\d[-/.][01]\d([-/.]|$) | \b\d\d?[-/.]\d\d?[-/.](19|20)\d\d | \d/\d  # a date
     | www | \.(com|net|org|co)\b | [a-z]{3}\.[a-z]{2}\b | [@©®%$€£]    # an address, credit or price
     | ^\W*(tel|call|phone|fax)\b | ^\+\d | \(\d{3,}\) | ^\W*(1-)?0?800\b\W.{5}   # a telephone
-    | ^\W*(cam|camera|channel|ipc|ipcam|cctv|dvr|nvr|gate|lane|exit|entry|entrance|unit|fleet|route)
-        \W*[\dO]{1,2}\W*$ | ^\W*ch\W*\d\d?\W*$ | camera | \d\s*(km/h|mph|fps)   # a caption
+    | ^\W*(cam|ch|ipc|dvr|nvr|bay|lot)\W*[\dO]{1,2}\W*$ | \d\s*(km/h|mph|fps)   # a caption
+    | ^\W*(camera|channel|ipcam|cctv|gate|lane|exit|entry|entrance|north|south|east|west)\W*\d
+    | ^\W*(fleet|unit|depot|route|taxi|truck)\W*\d | ^\W*24\W*(hr|hour)   # signwriting
     """,
     re.VERBOSE | re.IGNORECASE,
 )
@@ -21,7 +22,7 @@ _NOT_A_PLATE = re.compile(
 _WORDS = """
     POLICE POLIZEI POLICIA POLIZIA POLITIE SHERIFF AMBULANCE FIRE RESCUE TAXI SCHOOL SCHOOLBUS STOP
     SLOW CAUTION DANGER LONG LONGLOAD WIDELOAD OVERSIZE SALE FORSALE SOLD DEALER RENTAL HIRE
-    SERVICE DELIVERY EXPRESS SECURITY PARKING ENTRANCE EXIT GATE NORTH SOUTH EAST WEST DIESEL
+    SERVICE DELIVERY EXPRESS SECURITY PARKING ENTRANCE EXIT GATE NORTH SOUTH EAST WEST DIESEL CAMERA
     TURBO HYBRID SPORT FEDEX AUDI CHEVROLET CITROEN DACIA DODGE FIAT FORD HONDA HYUNDAI ISUZU
     IVECO JEEP LEXUS MAZDA MERCEDES NISSAN OPEL PEUGEOT PORSCHE RENAULT SCANIA SEAT SKODA SUBARU
     SUZUKI TESLA TOYOTA VOLVO ALABAMA ALASKA ARIZONA ARKANSAS COLORADO DELAWARE FLORIDA GEORGIA
