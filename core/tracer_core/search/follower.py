@@ -62,6 +62,14 @@ class Follower:
     def is_barred(self, track: Track) -> bool:
         return any(track is barred or _is_part_of(track, barred) for barred in self.barred)
 
+    def is_another(self, track: Track, known: Track) -> bool:
+        """Whether two tracks at one camera are surely two vehicles, and not one that was lost."""
+        if _share_a_frame(track, known):
+            return True
+        likeness = float((known.vectors @ track.vectors.T).max())
+        may_be_a_piece = track.is_same_visit(known) and likeness >= SAME_VISIT_SIMILARITY
+        return not may_be_a_piece and not self.next_steps(track)
+
     def take_in(self, moments: Iterable[Moment]) -> None:
         """Give each detection that has none a track: one that is plainly its own, or a new one."""
         for moment in moments:

@@ -29,7 +29,7 @@ class Forecast:
     def __init__(
         self, trail: Trail, origin: Origin, legs: Iterable[Leg], network: RouteNetwork, world: World
     ) -> None:
-        self.trail, self.origin, self._network = trail, origin, network
+        self.trail, self.origin, self.network = trail, origin, network
         self._last_view = trail.last.met(-origin.side)
         self.legs: dict[str, list[Leg]] = defaultdict(list)
         for leg in legs:
@@ -83,7 +83,7 @@ class Forecast:
 
     def usual_travel(self, camera: str, has_just_come: bool) -> UsualTravel:
         """By the likeliest leg. It allows for the parts of both visits that were not followed."""
-        origin, network = self.origin, self._network
+        origin, network = self.origin, self.network
         leg = max(self.legs[camera], key=lambda leg: leg.route)
         ends = origin.passed[-1], camera
         travel = network.travel((ends[0], *leg.path), origin.onward_s)

@@ -56,6 +56,12 @@ class Forecaster:
         legs = (leg for leg in self._legs_onward(origin) if len(leg.path) == 1)
         return self._of(trail, origin, legs)
 
+    def back_to(self, track: Track, camera: str) -> Forecast | None:
+        """When a track's vehicle was at a neighbouring camera, whoever it is."""
+        forecast = self.nearest(Trail((track,)))
+        legs = forecast.legs.get(camera)
+        return self._of(forecast.trail, forecast.origin, legs) if legs else None
+
     def between(self, before: Trail, track: Track) -> Forecast | None:
         """The cameras that the vehicle may have passed on its way to a track, if there are any."""
         onward, met_s = self.onward(before), track.met(self._side).time_s

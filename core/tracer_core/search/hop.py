@@ -6,16 +6,19 @@ from dataclasses import replace
 
 from tracer_core.model.events import Belief, CameraBelief, Event, Option
 from tracer_core.model.recording import Moment
-from tracer_core.routes.network import RouteNetwork
+from tracer_core.search.alibi import Alibi
 from tracer_core.search.follower import AFTER, BEFORE, Step
 from tracer_core.search.forecast import Forecast
+from tracer_core.search.forecaster import Forecaster
 from tracer_core.search.ledger import Ledger
 from tracer_core.search.planner import Planner
+from tracer_core.search.track import Track
 from tracer_core.search.weigher import Weigher, Weighing
 
 HIT_ODDS = 2.0  # a wrong hit does more harm than a candidate listed as falling short
 SETTLED_SHARE = 0.03  # unexamined belief, against the best candidate's
 FOLLOW_SHARE = 0.05  # a candidate with less of the belief is not worth more frames
+ALIBI_SHARE = 0.1
 PLATE_SHARE = 0.003  # but its plate may be: one that agrees outweighs any looks
 GLIMPSE_GAIN = 3.0  # though one barely seen may yet gain this much
 CLEAR_SHARE = 0.99  # one with more need not be followed to see when and how it came
@@ -33,21 +36,19 @@ class Hop:
     def __init__(
         self,
         forecasts: Sequence[Forecast],
-        network: RouteNetwork,
+        looking_back: Forecaster,
         ledger: Ledger,
         give_up: float,
     ) -> None:
         """It ends with `give_up` of its prior unexamined; at 0 it sweeps."""
-        self.forecasts = forecasts
-        self._network, self._ledger, self._give_up = network, ledger, give_up
+        self.forecasts, self._looking_back = forecasts, looking_back
+        self._network, self._ledger, self._give_up = forecasts[0].network, ledger, give_up
         self._examiner, self._follower = ledger.examiner, ledger.follower
         self._side = forecasts[0].origin.side
         self._planner = Planner(forecasts, self._examiner, sweep=not give_up)
-        if self._examiner.earlier:  # what an earlier run saw here has no track yet
-            for camera, field in self._planner.fields.items():
-                examined = self._examiner.by_camera[camera]
-                self._follower.take_in(m for m in examined if field.reaches(m.time_s))
-        self._weigher = Weigher(forecasts, ledger, network)
+        ledger.recall(self._planner.fields)
+        self._weigher = Weigher(forecasts, ledger.identity, ledger)
+        self._alibis: dict[Track, Alibi | None] = {}
         self.not_seen = sum(f.trail.probability * f.not_seen for f in forecasts)
         self.weighings = self._weigher.weighings()
 
@@ -82,15 +83,7 @@ class Hop:
         self._weigh()
         prior: Belief | None = self.belief()
         while not self.is_stale:
-            if steps := self._steps():
-                reason = f"Taking a closer look at {self._names([s.moment for s in steps])}."
-                self._planner.take_in(self._follower.take_steps(steps))
-            elif probes := self._planner.plan(self.total, self._settled):
-                reason = f"Sampling the most probable times at {self._names(probes)}."
-                self._follower.take_in(self._examiner.examine(probes))
-            elif self._examiner.has_unreported:
-                reason = "Checking whether the vehicle is still in view."
-            else:
+            if not (reason := self._examine()):
                 break
             self._weigh()
             done = self._examiner.end_round(number, reason, self.belief(), self._side == BEFORE)
@@ -124,9 +117,68 @@ class Hop:
             return 0.0
         return max(self._give_up, SETTLED_SHARE * self._best_weight)
 
+    def _examine(self) -> str | None:
+        """A round's frames, and why those."""
+        if steps := self._steps():
+            self._follow(steps)
+            return f"Taking a closer look at {self._names([step.moment for step in steps])}."
+        if probes := self._planner.plan(self.total, self._settled):
+            self._probe(probes, self._planner)
+            return f"Sampling the most probable times at {self._names(probes)}."
+        for alibi in self._alibis_due():
+            if steps := alibi.steps()[:MOST_STEPS]:
+                self._follow(steps)
+            elif probes := alibi.probes():
+                self._probe(probes, alibi.planner)
+            if moments := [step.moment for step in steps] or probes:
+                return f"Checking whether it is another vehicle from {self._names(moments)}."
+        if self._examiner.has_unreported:
+            return "Checking whether the vehicle is still in view."
+        return None
+
+    def _follow(self, steps: Sequence[Step]) -> None:
+        self._take_in(self._follower.take_steps(steps), None)
+
+    def _probe(self, probes: Sequence[Moment], planned_by: Planner) -> None:
+        self._follower.take_in(self._examiner.examine(probes))
+        self._take_in(probes, planned_by)
+
+    def _take_in(self, moments: Sequence[Moment], planned_by: Planner | None) -> None:
+        alibis = (alibi.planner for alibi in self._alibis.values() if alibi)
+        for planner in (self._planner, *alibis):
+            if planner is not planned_by:
+                planner.take_in(moments)
+
+    def _alibis_due(self) -> Iterator[Alibi]:
+        total = self.total
+        for weighing in self.weighings[:MOST_OPTIONS]:
+            track, trail = weighing.track, weighing.after
+            if ALIBI_SHARE <= weighing.weight / total < DECISIVE_SHARE:
+                if track not in self._alibis:
+                    back = self._looking_back.back_to(track, trail.last.camera)
+                    self._alibis[track] = Alibi(back, trail, self._ledger) if back else None
+                    self._weigh()
+                if alibi := self._alibis[track]:
+                    yield alibi
+
+    def _with_alibis(self, weighings: Sequence[Weighing]) -> list[Weighing]:
+        """One rival cannot explain two candidates: it counts against each as far as it is free."""
+        checked = [(w, alibi) for w in weighings if (alibi := self._alibis.get(w.track))]
+        weights = {}
+        for weighing, alibi in checked:
+            claimed: defaultdict[Track, float] = defaultdict(float)
+            for other, others_alibi in checked:
+                for rival, weight in others_alibi.rivals().items() if other is not weighing else ():
+                    claimed[rival] += weight / (1 + other.weight)
+            weights[weighing.track] = weighing.weight * alibi.ratio(claimed)
+        adjusted = (
+            replace(w, weight=weights[w.track]) if w.track in weights else w for w in weighings
+        )
+        return sorted(adjusted, key=lambda weighing: -weighing.weight)
+
     def _weigh(self) -> None:
         """Plates are read of promising candidates only, and only with one to compare them to."""
-        self.weighings = self._weigher.weighings()
+        self.weighings = self._with_alibis(self._weigher.weighings())
         least, has_plate = PLATE_SHARE * self.total, self._ledger.identity.has_plate
         promising = [w.track for w in self.weighings if w.weight >= least and has_plate(w.after)]
         if sum(map(self._follower.read_plates, promising[:MOST_OPTIONS])):

@@ -1,6 +1,6 @@
 """What a `belief` search has told its reader so far, so that it tells only what changes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from tracer_core.model.events import (
@@ -17,6 +17,7 @@ from tracer_core.model.events import (
 from tracer_core.model.review import ReviewState
 from tracer_core.model.trajectory import Trajectory
 from tracer_core.search.examiner import Examiner
+from tracer_core.search.field import CameraField
 from tracer_core.search.follower import Follower
 from tracer_core.search.identity import Identity
 from tracer_core.search.track import Track
@@ -51,6 +52,12 @@ class Ledger:
     def next_hop(self) -> int:
         self._hops += 1
         return self._hops
+
+    def recall(self, fields: Mapping[str, CameraField]) -> None:
+        """Give tracks to what an earlier run saw within a forecast's reach."""
+        for camera, field in fields.items() if self.examiner.earlier else ():
+            examined = self.examiner.by_camera[camera]
+            self.follower.take_in(moment for moment in examined if field.reaches(moment.time_s))
 
     def report(self, track: Track, likelihood_ratio: float | None = None) -> Iterator[Event]:
         """The track as it now stands, unless that is known."""

@@ -22,6 +22,7 @@ LEAST_SCORE = 0.05
 SCORE_PER_S = 0.2  # the longer the gap, the more likely another vehicle has taken its place
 MOST_SCORE = 0.65
 UNFOLLOWED_SCORE, UNFOLLOWED_GAP_S = 0.8, 20.0
+UNMISTAKABLE_SCORE = 0.97
 
 
 def next_gap_s(inward: Sequence[View], misses_s: Sequence[float]) -> float | None:
@@ -55,11 +56,14 @@ def continuation(inward: Sequence[View], views: Sequence[View]) -> View | None:
 def is_seen_again(views: Sequence[View], view: View) -> bool:
     """Whether a detection that nobody was following is plainly a track's own vehicle."""
     nearest = min(views, key=lambda known: abs(known.time_s - view.time_s))
-    return (
-        0 < abs(nearest.time_s - view.time_s) <= UNFOLLOWED_GAP_S
-        and float(nearest.vector @ view.vector) >= UNFOLLOWED_SCORE
-        and _score([nearest], view) >= UNFOLLOWED_SCORE
-    )
+    gap_s, similarity = abs(nearest.time_s - view.time_s), float(nearest.vector @ view.vector)
+    if not 0 < gap_s <= UNFOLLOWED_GAP_S or similarity < UNFOLLOWED_SCORE:
+        return False
+    if _score([nearest], view) < UNFOLLOWED_SCORE:
+        return False
+    # A twin that drives by later looks as alike, but it does not stand on the same spot.
+    has_stood = distance_in_lengths(nearest, view) < STILL_LENGTHS
+    return gap_s <= LONGEST_MOVING_GAP_S or has_stood or similarity >= UNMISTAKABLE_SCORE
 
 
 def _usual_gap_s(inward: Sequence[View]) -> float:

@@ -42,7 +42,8 @@ class Planner:
     def take_in(self, moments: Iterable[Moment]) -> None:
         """For frames that were examined without being planned here."""
         for moment in moments:
-            self._take_in(moment.camera, [moment.time_s])
+            if moment.camera in self.fields:
+                self._take_in(moment.camera, [moment.time_s])
 
     def plan(self, total: float, settled: float) -> list[Moment]:
         """Greedily, each probe taken in as if it will show nothing, until `settled` is left."""

@@ -54,6 +54,8 @@ class Pursuit:
         self._network = network if side == AFTER else network.backward
         self._follower, self._world = ledger.follower, ledger.examiner.world
         self._forecaster = Forecaster(side, scope.horizon_s, self._network, ledger)
+        behind = network.backward if side == AFTER else network
+        self._looking_back = Forecaster(-side, None, behind, ledger)
         self._passed_over: list[Option] = []
         self._wanted: list[FootageWanted] = []
 
@@ -84,7 +86,9 @@ class Pursuit:
 
     def _hop(self, trails: Sequence[Trail]) -> Hop:
         forecasts = [self._forecaster.onward(trail, self._scope.patience) for trail in trails]
-        return Hop(forecasts, self._network, self._ledger, 0.0 if self._scope.sweep else GIVE_UP)
+        return Hop(
+            forecasts, self._looking_back, self._ledger, 0.0 if self._scope.sweep else GIVE_UP
+        )
 
     def _check_stay(self, trail: Trail) -> None:
         """One frame that shows whether the vehicle waits in view can spare many further on."""
@@ -156,9 +160,11 @@ class Pursuit:
         doubtful = hop.weighings[0]
         trail = self._extended(hop, doubtful)
         forecast = self._forecaster.nearest(trail)
-        further = Hop([forecast], self._network, self._ledger, GIVE_UP_SECOND_LOOK)
+        further = Hop([forecast], self._looking_back, self._ledger, GIVE_UP_SECOND_LOOK)
         yield from further.run()
-        if further.is_stale or not further.is_found:
+        if further.is_stale:
+            return (yield from self._second_look(hop))
+        if not further.is_found:
             return None
         best = further.weighings[0]
         identity = self._ledger.identity
@@ -178,9 +184,11 @@ class Pursuit:
         if forecast is None:
             return trail
         give_up = 0.0 if self._scope.sweep else GIVE_UP_BETWEEN
-        hop = Hop([forecast], self._network, self._ledger, give_up)
+        hop = Hop([forecast], self._looking_back, self._ledger, give_up)
         yield from hop.run()
-        if hop.is_stale or not hop.is_found or hop.weighings[0].track in trail.tracks:
+        if hop.is_stale:
+            return (yield from self._look_between(trail, index))
+        if not hop.is_found or hop.weighings[0].track in trail.tracks:
             self._want(hop)
             self._passed_over += hop.options()
             return trail
@@ -194,7 +202,7 @@ class Pursuit:
         """Returns whether that gave a hit. Times past it mean nothing until its clock is right."""
         usual, doubted = self._forecaster.nearest(trail), self._scope.doubt_clocks
         for forecast in with_clocks_off(usual, doubted, self._network, self._world):
-            hop = Hop([forecast], self._network, self._ledger, GIVE_UP_CLOCK)
+            hop = Hop([forecast], self._looking_back, self._ledger, GIVE_UP_CLOCK)
             yield from hop.run()
             if hop.is_found:
                 yield from self._show(self._extended(hop, hop.weighings[0], usual=usual))

@@ -18,6 +18,7 @@ FIELD_OF_VIEW_RAD = math.radians(60)
 TARGET_ID = 0
 STILL_LENGTHS = 0.15
 LEAST_MOVE = 0.5  # in lengths of its box: below this, jitter would pass for a direction
+SOONEST_RETURN_S = 10.0  # sooner at the same camera, it never left: its track broke
 PLATE_VIEWS = 3  # each costs about as much as a frame
 LEAST_AREA_SHARE = 0.3  # of its largest view: smaller ones are mostly blur
 
@@ -71,6 +72,12 @@ class Track:
 
     def is_within(self, reach_s: float, time_s: float) -> bool:
         return self.views[0].time_s - reach_s <= time_s <= self.views[-1].time_s + reach_s
+
+    def is_same_visit(self, known: "Track") -> bool:
+        ends_s = self.seen.start_s, self.seen.end_s
+        return self.camera == known.camera and any(
+            known.is_within(SOONEST_RETURN_S, end_s) for end_s in ends_s
+        )
 
     def met(self, side: int) -> View:
         """The view that a search going toward `side` comes to first."""

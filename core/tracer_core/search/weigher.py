@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from tracer_core.routes.network import RouteNetwork
 from tracer_core.search.forecast import Forecast
+from tracer_core.search.identity import Identity
 from tracer_core.search.ledger import Ledger
 from tracer_core.search.track import Track
 from tracer_core.search.trail import Trail
 
-SOONEST_RETURN_S = 10.0  # sooner at the same camera, it never left: its track broke
 LEAST_RATIO = 0.01  # a vehicle that looks less alike than this is not worth a prior
 
 
@@ -31,12 +30,10 @@ class Weighing:
 
 
 class Weigher:
-    def __init__(
-        self, forecasts: Sequence[Forecast], ledger: Ledger, network: RouteNetwork
-    ) -> None:
-        self._forecasts, self._network = forecasts, network
+    def __init__(self, forecasts: Sequence[Forecast], identity: Identity, ledger: Ledger) -> None:
+        self._forecasts, self._network = forecasts, forecasts[0].network
         self._examiner, self._follower = ledger.examiner, ledger.follower
-        self._identity = ledger.identity
+        self._identity = identity
         self._side = forecasts[0].origin.side
         self._cameras = dict.fromkeys(camera for forecast in forecasts for camera in forecast.legs)
         self._known: dict[tuple[Track, int, int, bool], Weighing | None] = {}
@@ -68,7 +65,7 @@ class Weigher:
         parts = []
         for forecast in self._forecasts:
             trail = forecast.trail
-            if any(_is_same_visit(track, known) for known in trail.tracks):
+            if any(track.is_same_visit(known) for known in trail.tracks):
                 continue
             looks = self._identity.looks_ratio(trail, track)
             if looks >= LEAST_RATIO:
@@ -78,10 +75,3 @@ class Weigher:
                 parts.append(Weighing(track, weight, looks, forecast))
         weight = sum(part.weight for part in parts)
         return replace(max(parts, key=lambda part: part.weight), weight=weight) if weight else None
-
-
-def _is_same_visit(track: Track, known: Track) -> bool:
-    ends_s = track.seen.start_s, track.seen.end_s
-    return track.camera == known.camera and any(
-        known.is_within(SOONEST_RETURN_S, s) for s in ends_s
-    )
