@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from tests.case.filmed import edit
 from tests.case.staged import (
     NINE_S,
     RECORDING,
@@ -125,7 +126,7 @@ def test_a_query_that_is_not_there_is_refused(case, query):
         ([review(2, CONFIRMED), HitWithdrawn(2), review(2, PROPOSED)], None),
     ],
 )
-def test_the_view_the_stored_fold_and_the_live_fold_agree_on_hits(case, later, expected):
+def test_the_stored_fold_and_the_live_fold_agree_on_hits(case, later, expected):
     query, untouched = route(case), route(case)
     live = case.trajectory(query)
     for each in later:
@@ -133,10 +134,8 @@ def test_the_view_the_stored_fold_and_the_live_fold_agree_on_hits(case, later, e
         case.log(each) if isinstance(each, Review) else case.append(query, each, ())
     states = {"b": PROPOSED, "c": expected, "d": PROPOSED, "e": PROPOSED}
     hits = [(camera, state) for camera, state in states.items() if state]
-    assert sql(case, f"SELECT camera, state FROM hits WHERE query = {query}") == hits
     for folded in (live, case.trajectory(query)):
         assert [(h.candidate.sighting.moment.camera, h.state) for h in folded.hits] == hits
-    assert sql(case, f"SELECT state FROM hits WHERE query = {untouched}") == [("proposed",)] * 4
     assert [hit.state for hit in case.trajectory(untouched).hits] == [PROPOSED] * 4
 
 
@@ -144,12 +143,9 @@ def test_a_candidate_weighed_again_replaces_itself(case):
     query = route(case)
     case.append(query, weighed(1, "b", 41, similarity=0.5), ())
     assert case.trajectory(query).hits[0].candidate.similarity == 0.5
-    for view in ("candidates", "hits"):
-        rows = sql(case, f"SELECT time_s, similarity FROM {view} WHERE candidate = 1")
-        assert rows == [(NINE_S + 41, 0.5)]
 
 
-@pytest.mark.parametrize("change", ["DELETE FROM decisions", "UPDATE decisions SET data = ''"])
+@pytest.mark.parametrize("change", ["DELETE FROM log", "UPDATE log SET data = ''"])
 def test_decisions_stay_as_they_were_logged(case, change):
     query = route(case)
     decisions = [review(1, CONFIRMED), RouteDecision(query, True, "bo", 1.0), review(1, PROPOSED)]
@@ -158,6 +154,7 @@ def test_decisions_stay_as_they_were_logged(case, change):
     with pytest.raises(sqlite3.IntegrityError, match="only ever added"):
         sql(case, change)
     assert case.decisions(query) == decisions
+    assert case.trajectory(query).decisions == decisions[::2]
     assert sql(case, "SELECT state, who FROM reviews") == [
         ("confirmed", "ana"),
         ("proposed", "ana"),
@@ -177,7 +174,8 @@ def test_markup_and_sql_in_names_stay_text(tmp_path):
     case.log(replace(review(1, CONFIRMED), who=AWKWARD))
     assert Case(case.path).map == site_map
     assert case.trajectory(query).query.name == AWKWARD
-    assert sql(case, "SELECT camera, who FROM candidates, reviews") == [(AWKWARD, AWKWARD)]
+    assert sql(case, "SELECT who FROM reviews") == [(AWKWARD,)]
+    assert case.trajectory(query).candidates[1].sighting.moment.camera == AWKWARD
 
 
 def test_a_copy_opens_alone_and_reading_changes_nothing(case, tmp_path):
@@ -210,19 +208,19 @@ def test_a_missing_file_is_never_created(case):
     [
         ("PRAGMA user_version = 99", "newer Tracer"),
         ("PRAGMA application_id = 0", "not a Tracer case"),
-        ("DROP TABLE decisions", "damaged"),
+        ("DROP TABLE log", "damaged"),
         ("DELETE FROM site", "damaged"),
-        ("UPDATE site SET map = '{'", "damaged"),
-        ("UPDATE events SET data = '{}'", "damaged"),
-        ("UPDATE events SET kind = 'Unheard'", "damaged"),
-        ("DELETE FROM events", "damaged"),
-        ("DELETE FROM events WHERE kind = 'SearchStarted'", "damaged"),
-        ("DELETE FROM events WHERE kind = 'CandidateWeighed'", "damaged"),
+        ("UPDATE site SET copy = '{'", "damaged"),
+        ("UPDATE log SET data = '{}'", "damaged"),
+        ("UPDATE log SET kind = 'Unheard'", "damaged"),
+        ("DELETE FROM head", "damaged"),
+        ("DELETE FROM log WHERE kind = 'SearchStarted'", "damaged"),
+        ("DELETE FROM log WHERE kind = 'CandidateWeighed'", "damaged"),
     ],
 )
 def test_a_newer_foreign_or_damaged_file_is_refused(case, statement, message):
     route(case)
-    sql(case, statement)
+    edit(case.path, statement)
     with pytest.raises(TracerError, match=rf"row\.tracer.*{message}"):
         Case(case.path).trajectories()
 

@@ -25,7 +25,7 @@ def test_a_table_is_added_once_listed_and_removed(tmp_path):
 def test_a_confirmed_route_is_learned_and_forgotten(tmp_path):
     case, site = new_case(tmp_path), tmp_path / "site"
     route(case, "Van")
-    tracer("review", case.path, "Van", 1, "--confirm")
+    tracer("review", case.path, "Van", 1, "--confirm", "--basis", "plate")
     tracer("history", "learn", case.path, "Van")
     [batch] = json.loads(tracer("history", "list", site, "--json"))
     assert (batch["source"], batch["visits"]) == ("Van in row.tracer", 2)

@@ -103,7 +103,7 @@ class MomentView(QWidget):
             self.player.go_to_nearest_footage()
 
     def _scrub(self, position: int) -> None:
-        """Along the camera's footage with its gaps left out, since a wrong clock can be years off."""
+        """Along this camera’s footage without its gaps, since a wrong clock can be years off."""
         left_s = self._footage_s(float("inf")) * position / (_SCRUB_STEPS + 1)
         for span in self.player.footage:
             if left_s < span.end_s - span.start_s:

@@ -15,8 +15,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from tracer_core.model.errors import TracerError
 from tracer_core.model.verification import Finding, Result, Verification
-from tracer_core.workflow.verify import verify_case
+from tracer_core.workflow.verify import head_digits, verify_case
 from tracer_gui.look import theme
 from tracer_gui.look.parts import command
 from tracer_gui.look.plain_text import label, tooltip
@@ -60,6 +61,12 @@ class VerifyDialog(WorkDialog):
         self.run(session.background, work, VerifyDialog._present)
 
     def check_again(self, export: Path | None = None) -> None:
+        try:
+            if self.head.text().strip():
+                head_digits(self.head.text())
+        except TracerError as error:
+            self.detail.setText(str(error))
+            return
         VerifyDialog(self._owner, self._session, export, self.head.text())
         self.accept()
 

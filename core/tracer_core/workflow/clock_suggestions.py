@@ -18,8 +18,8 @@ from tracer_core.workflow.investigation import Investigation
 
 _HOUR_S = 3600
 _UNSEEN_S = 10.0  # of two stays in view, since the frames examined seldom show their ends
-# A move is odd past these multiples of the usual. Closer ones would blame clocks for traffic.
-_QUICKEST, _SLOWEST = 0.5, 2.0
+# A move is odd under this share of the usual, or this much over. Less blames clocks for traffic.
+_QUICKEST, _HELD_UP_S = 0.7, 60.0
 
 
 @dataclass(frozen=True)
@@ -51,10 +51,11 @@ def suggest_offsets(investigation: Investigation) -> list[Suggestion]:
         if len(stops) > 1:
             routes.append([Visit("", stop.camera, stop.enter_s, stop.leave_s) for stop in stops])
             clicked.add(trajectory.query.sighting.moment.camera)
-    if not routes:
-        return []
-    site, seen = investigation.site, {visit.camera for route in routes for visit in route}
-    usual = _usual_times(site)
+    return offsets_implied(investigation.site, routes, clicked) if routes else []
+
+
+def offsets_implied(site: Site, routes: list[Route], clicked: set[str]) -> list[Suggestion]:
+    usual, seen = _usual_times(site), {visit.camera for route in routes for visit in route}
     doubted = [
         each
         for each in recorders(site.map, site.clocks)
@@ -132,7 +133,7 @@ def _oddness(routes: list[Route], usual: UsualOf) -> tuple[int, int]:
 
 def _is_odd(first: Visit, then: Visit, usual: _Usual) -> bool:
     taken_s = then.enter_s - first.leave_s
-    return not _QUICKEST * usual.least_s - _UNSEEN_S <= taken_s <= _SLOWEST * usual.most_s
+    return not _QUICKEST * usual.least_s - _UNSEEN_S <= taken_s <= usual.most_s + _HELD_UP_S
 
 
 def _moves(routes: list[Route], usual: UsualOf) -> Iterator[tuple[Visit, Visit, _Usual]]:

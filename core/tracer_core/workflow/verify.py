@@ -26,7 +26,7 @@ def verify_case(
     on_progress: OnProgress = ignore_progress,
 ) -> Verification:
     """`head` is one printed in a report, or its first 16 or more digits."""
-    head = None if head is None else _digits(head)
+    head = None if head is None else head_digits(head)
     for each in filter(None, (path, export)):
         if not os.path.exists(each):  # noqa: PTH110 (Path.exists raises if access is denied)
             raise TracerError(f"There is nothing at {each}. Check the path.")
@@ -51,7 +51,7 @@ def verify_case(
     return Verification(log.head, tuple(findings))
 
 
-def _digits(head: str) -> str:
+def head_digits(head: str) -> str:
     digits = "".join(head.split()).lower()
     if not re.fullmatch("[0-9a-f]{16,64}", digits):
         raise TracerError(
