@@ -3,13 +3,15 @@ import numpy as np
 import pytest
 
 from tracer_core.vision.calibration import Calibration, SiteSample
-from tracer_core.vision.features import FEATURE_SIZE
+from tracer_core.vision.features import COLOUR_TRUST, FEATURE_SIZE
 from tracer_core.vision.models import load_models
 
 
 def views(random, vehicles, viewpoints):
     """Features in which the viewpoint moves a vehicle three times as far as its identity does."""
-    return (vehicles + 3 * random.normal(size=(len(vehicles), 4)) @ viewpoints).astype(np.float32)
+    features = vehicles + 3 * random.normal(size=(len(vehicles), 4)) @ viewpoints
+    features[:, COLOUR_TRUST] = 1
+    return features.astype(np.float32)
 
 
 def test_calibration_finds_the_same_vehicle_where_raw_features_find_the_same_viewpoint():
@@ -29,7 +31,7 @@ def test_calibration_finds_the_same_vehicle_where_raw_features_find_the_same_vie
 def test_a_site_whose_frames_are_all_the_same_still_gives_finite_ratios():
     calibration = Calibration(SiteSample(np.ones((8, FEATURE_SIZE), np.float32), 0.0))
     vectors = calibration.vectors(np.random.default_rng(0).random((2, FEATURE_SIZE), np.float32))
-    assert 0 <= calibration.compare(vectors[:1], vectors[1:]).likelihood_ratio <= 100
+    assert 0 <= calibration.compare(vectors[:1], vectors[1:]).likelihood_ratio <= 1000
 
 
 @pytest.mark.shared_data

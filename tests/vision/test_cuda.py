@@ -6,6 +6,7 @@ import torch
 
 from tracer_core.vision.cuda import CudaNetwork
 from tracer_core.vision.embedder import EmbedderNetwork
+from tracer_core.vision.features import CROP_PX
 from tracer_core.vision.networks import DetectorNetwork
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs an NVIDIA GPU")
@@ -16,7 +17,8 @@ def test_half_precision_agrees_with_fp32_in_any_company(network):
     torch.manual_seed(0)
     module = network(None).eval()
     random = np.random.default_rng(0)
-    pictures = [random.integers(0, 256, (160, w, 3), np.uint8) for w in (160, 192, 160, 160, 160)]
+    widths = [CROP_PX, 192 if network is DetectorNetwork else CROP_PX, *[CROP_PX] * 3]
+    pictures = [random.integers(0, 256, (CROP_PX, width, 3), np.uint8) for width in widths]
     with torch.no_grad():
         expected = [module(torch.from_numpy(picture[None]))[0].numpy() for picture in pictures]
 

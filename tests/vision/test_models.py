@@ -60,16 +60,20 @@ def test_boxes_are_those_that_transformers_gives(exact_models, models, street):
 
 
 @torch.no_grad()
-def test_features_are_timms_last_three_stages_pooled_in_bands(exact_models, models, street):
+def test_detail_is_the_root_of_the_covariance_of_timms_fifth_stage(exact_models, models, street):
     crop = np.ascontiguousarray(street[200 : 200 + CROP_PX, 400 : 400 + CROP_PX])
     network = timm.create_model("mobilenetv3_large_100", pretrained=False).eval()
     network.load_state_dict(load_file(weights_file(EMBEDDER)))
-    stages = network.forward_intermediates(as_imagenet_input(crop), indices=3)[1]
-    theirs = np.concatenate([torch.nn.AdaptiveAvgPool2d((3, 1))(s).flatten() for s in stages])
+    stage = network.forward_intermediates(as_imagenet_input(crop), indices=2)[1][0]
+    patterns = torch.nn.functional.normalize(stage[0].flatten(1), dim=0).numpy()
+    down, across = (np.exp(-0.5 * ((np.arange(14) - 6.5) / 14 / s) ** 2) for s in (0.24, 0.3))
+    sizes, axes = np.linalg.eigh(np.cov(patterns, aweights=np.outer(down, across).ravel()))
+    root = axes * np.sqrt(sizes.clip(0)) @ axes.T
+    theirs = (root * (2**0.5 + (1 - 2**0.5) * np.eye(112)))[np.triu_indices(112)]
 
     exact, tuned = (each.describe([crop])[0, : len(theirs)] for each in (exact_models, models))
-    np.testing.assert_allclose(exact, theirs, atol=1e-2)
-    assert np.corrcoef(tuned, theirs)[0, 1] > 0.99
+    assert np.corrcoef(exact, theirs)[0, 1] > 0.98  # five steps only approach the root
+    assert np.corrcoef(tuned, exact)[0, 1] > 0.99
 
 
 def test_nine_in_ten_unhidden_vehicles_of_the_town_are_found(models, small_town):

@@ -16,6 +16,8 @@ from tracer_core.workflow.calibrate import site_calibration
 
 
 class StagedVision:
+    identity = "staged"
+
     def __init__(self, boxes_in=lambda number: [[10 * number, 0, 10 * number + 9, 9]]):
         self.boxes_in, self.shown = boxes_in, []
         self.random = np.random.default_rng(0)

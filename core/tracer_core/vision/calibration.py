@@ -1,103 +1,175 @@
 """Fitting similarity to one site's vehicles, with no labels, and weighing it as evidence."""
 
 import io
+import math
+from collections import defaultdict
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tracer_core.model.picture import Floats
 from tracer_core.model.world import Likeness
-from tracer_core.vision.features import BLOCK_SIZES, COLOUR_SIZE
+from tracer_core.vision.features import COLOUR_TRUST, Layout, are_grey
+from tracer_core.vision.whitening import Whitening, unit
 
-DETAIL_COMPONENTS, COLOUR_COMPONENTS = 50, 12
+# The directions in which a site's vehicles differ most are viewpoint and light more than identity.
+COMPONENTS, ROUGH_COMPONENTS = 45, 10
 ROWS_PER_COMPONENT = 4  # fewer would fit single vehicles, and erase what tells them apart
-COLOUR_WEIGHT = (
-    0.35  # against 1 for detail; more holds up across viewpoints, less tells twins apart
-)
-# Past these, the sample shows the same few vehicles many times, and not many that look alike.
-SPREAD_RANGE, MOST_LOOK_ALIKE = (0.05, 0.075), 0.1
-# A pair's standing is its similarity in units of how alike the site's other vehicles look, to
-# each other and to this pair. The top ranks are left out: they may be the same vehicle.
-LOOK_ALIKE_RANKS = (0.7, 0.97)
-LOOK_ALIKE_WEIGHT = 0.3
-EVEN_STANDING = 2.2  # where same and other are equally likely
-STEEPNESS = 4.0
-TWIN_SHARE = 0.01  # of other vehicles that look just the same, which caps what looks can prove
+REPEAT_SIMILARITY = 0.6  # above it, two rows are one vehicle, which must not count twice
+CAMERA_ROWS = 15  # a camera with this many vehicles in the sample is corrected by half
+# Against 1 for detail. More holds up from front to rear, and less tells look-alikes apart.
+BODY_WEIGHT, SHAPE_WEIGHT = 0.42, 0.3
+FOLDS = 4
+USUAL_SPREAD, USUAL_PAIRS = 0.1, 10  # stands in where a sample has hardly a pair
+LEAST_SPREAD = 0.03
+
+# Two views of one vehicle show the same side, and then detail stands out from that of other
+# vehicles, or they do not, and then only the heads agree. The likelihood ratio adds the two cases.
+EVEN_STANDING, STANDING_POWER = 3.3, 7.0  # in spreads of the similarity between other vehicles
+EVEN_OUTLINE, OUTLINE_SLOPE = 0.41, 15.0
+BODY_SAY = 2 / 3  # in the outline, where colour can be trusted
+# Of other vehicles that look just the same, which caps what looks can prove.
+TWIN_SHARE, TWIN_SHARE_IN_GREY = 0.003, 0.01
 
 
 @dataclass(frozen=True, eq=False)
 class SiteSample:
-    """Uncalibrated features of vehicles in frames drawn at random from the site."""
+    """Uncalibrated features of vehicles in frames drawn at random from the site.
+
+    `cameras` is empty or names each row's. `metric` is what adapting learned, if it was kept.
+    """
 
     features: Floats
     vehicles_per_frame: float
+    cameras: tuple[str, ...] = ()
+    metric: Whitening | None = None
 
     def to_bytes(self) -> bytes:
-        file = io.BytesIO()
-        np.savez(file, features=self.features.astype(np.float16), busy=self.vehicles_per_frame)
+        arrays = {"features": self.features.astype(np.float16)}
+        if self.metric:
+            arrays |= {"axes": self.metric.axes.astype(np.float16), "scales": self.metric.scales}
+        file, cameras = io.BytesIO(), np.array(self.cameras, str)
+        np.savez(file, allow_pickle=False, busy=self.vehicles_per_frame, cameras=cameras, **arrays)
         return file.getvalue()
 
     @classmethod
     def from_bytes(cls, blob: bytes) -> "SiteSample":
         with np.load(io.BytesIO(blob), allow_pickle=False) as arrays:
-            return cls(arrays["features"].astype(np.float32), float(arrays["busy"]))
-
-
-class _Whitening:
-    """Shrinks the directions in which the site's vehicles differ most, which are viewpoint and
-    light more than identity. At `strength` 1 they end up level with the first one left alone."""
-
-    def __init__(self, rows: Floats, components: int, strength: float) -> None:
-        _, sizes, axes = np.linalg.svd(_unit(rows), full_matrices=False)
-        kept = min(components, len(rows) // ROWS_PER_COMPONENT)
-        self._axes = axes[:kept]
-        self._change = ((sizes[kept] + 1e-6) / (sizes[:kept] + 1e-6)) ** strength - 1
-
-    def __call__(self, rows: Floats) -> Floats:
-        return _unit(rows + (rows @ self._axes.T * self._change) @ self._axes)
+            features, cameras = arrays["features"].astype(np.float32), arrays["cameras"].tolist()
+            metric = None
+            if "axes" in arrays:
+                metric = Whitening(arrays["axes"].astype(np.float32), arrays["scales"])
+            return cls(features, float(arrays["busy"]), tuple(cameras), metric)
 
 
 class Calibration:
-    """Implements `Matcher`."""
+    """Implements `Matcher`, for the features of any embedder."""
 
     def __init__(self, sample: SiteSample) -> None:
+        self.sample = sample
         self.vehicles_per_frame = sample.vehicles_per_frame
+        self._layout = Layout.of(sample.features.shape[1])
         self._mean = sample.features.mean(axis=0)
-        blocks = np.split(sample.features.var(axis=0), np.cumsum(BLOCK_SIZES)[:-1])
-        spreads = np.sqrt([block.sum() + 1e-6 for block in blocks], dtype=np.float32)
-        self._spreads = np.repeat(spreads, BLOCK_SIZES)
-        rows = self._standardised(sample.features)
-        self._detail = _Whitening(rows, DETAIL_COMPONENTS, 1.0)
-        self._colour = _Whitening(rows[:, -COLOUR_SIZE:], COLOUR_COMPONENTS, 0.5)
-        self._others = self.vectors(sample.features)
-        self._look_alikes = lru_cache(64)(self._typical_look_alike)
-        among_others = (self._others @ self._others.T)[np.triu_indices(len(rows), 1)]
-        self._spread = float(np.clip(among_others.std(), *SPREAD_RANGE))
+        cameras = sample.cameras or (None,) * len(sample.features)
+        self._offsets = _offsets(sample.features - self._mean, are_grey(sample.features), cameras)
+        rows = np.vstack(
+            [self.centred(row[None], at) for row, at in zip(sample.features, cameras, strict=True)]
+        )
+        details = _distinct(self._detail(rows))
+        self._whitening = _whitening(details, COMPONENTS)
+        self._spread = _spread(_held_out_similarities(details))
+
+    def centred(self, features: Floats, camera: str | None) -> Floats:
+        """Without what all vehicles share at that camera, by day or in its night mode."""
+        offsets = np.array([self._offset(camera, is_grey) for is_grey in (False, True)])
+        return np.asarray(features - offsets[are_grey(features).astype(np.intp)], np.float32)
 
     def vectors(self, features: Floats, camera: str | None = None) -> Floats:
-        rows = self._standardised(features)
-        colour = COLOUR_WEIGHT * self._colour(rows[:, -COLOUR_SIZE:])
-        return _unit(np.hstack([self._detail(rows), colour]))
-
-    def _typical_look_alike(self, vector: bytes) -> float:
-        ranked = np.sort(self._others @ np.frombuffer(vector, np.float32))
-        first, last = (round(share * len(ranked)) for share in LOOK_ALIKE_RANKS)
-        return float(np.clip(ranked[first:last].mean(), 0.0, MOST_LOOK_ALIKE))
-
-    def _standardised(self, features: Floats) -> Floats:
-        return np.asarray((features - self._mean) / self._spreads)
+        rows, layout = self.centred(features, camera), self._layout
+        trust = features[:, COLOUR_TRUST, None].clip(0, 1)
+        detail = unit(self._whitening(self._detail(rows)))
+        body, shape = unit(rows[:, layout.body]), unit(rows[:, layout.shape])
+        return unit(np.hstack([detail, BODY_WEIGHT * trust * body, SHAPE_WEIGHT * shape]))
 
     def compare(self, target: Floats, other: Floats) -> Likeness:
-        first, second = _unit(np.stack([target.mean(axis=0), other.mean(axis=0)], dtype=np.float32))
-        similarity, scale = float(first @ second), self._spread
-        if similarity > scale:  # most pairs are below, and unlike on any scale
-            look_alikes = sum(self._look_alikes(each.tobytes()) for each in (first, second)) / 2
-            scale += LOOK_ALIKE_WEIGHT * (look_alikes - scale)
-        standing = max(similarity / scale, 0.0)
-        ratio = ((standing + 0.5) / (EVEN_STANDING + 0.5)) ** STEEPNESS
-        return Likeness(similarity, ratio / (1 + ratio * TWIN_SHARE))
+        first, second = unit(np.stack([target.mean(axis=0), other.mean(axis=0)]))
+        return Likeness(float(first @ second), float(self.ratios(first[None], second[None])[0, 0]))
+
+    def ratios(self, targets: Floats, others: Floats, are_the_sample: bool = False) -> Floats:
+        """The likelihood ratio of each of the first vectors with each of the second.
+
+        The sample's own rows lie closer together than new ones, and need their own yardstick.
+        """
+        layout = self._layout
+        detail, body, shape = (
+            unit(targets[:, block]) @ unit(others[:, block]).T
+            for block in (layout.detail, layout.body, layout.shape)
+        )
+        standing = np.maximum(detail, 0) / (_spread(detail) if are_the_sample else self._spread)
+        ratios = ((1 + standing) / (1 + EVEN_STANDING)) ** STANDING_POWER
+        trust = np.outer(self._colour_trust(targets), self._colour_trust(others))
+        if layout.has_heads:
+            outline = shape + BODY_SAY * trust * (body - shape)
+            ratios += np.exp(OUTLINE_SLOPE * (outline - EVEN_OUTLINE))
+        twins = TWIN_SHARE_IN_GREY + trust * (TWIN_SHARE - TWIN_SHARE_IN_GREY)
+        return np.asarray(ratios / (1 + ratios * twins))
+
+    def _offset(self, camera: str | None, is_grey: bool) -> Floats:
+        anywhere = self._offsets.get((None, is_grey), 0.0)
+        return self._mean + self._offsets.get((camera, is_grey), anywhere)
+
+    def _detail(self, centred: Floats) -> Floats:
+        detail, metric = centred[:, self._layout.detail], self.sample.metric
+        return unit(metric(detail) if metric else detail)
+
+    def _colour_trust(self, vectors: Floats) -> Floats:
+        """Read back from the length that `vectors` gave the body."""
+        body = np.linalg.norm(vectors[:, self._layout.body], axis=1) / BODY_WEIGHT
+        shape = np.linalg.norm(vectors[:, self._layout.shape], axis=1) / SHAPE_WEIGHT
+        return np.asarray(np.minimum(body / np.maximum(shape, 1e-9), 1))
 
 
-def _unit(rows: Floats) -> Floats:
-    return np.asarray(rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-9))
+def _offsets(
+    rows: Floats, is_grey: NDArray[np.bool_], cameras: tuple[str | None, ...]
+) -> dict[tuple[str | None, bool], Floats]:
+    """By camera and by whether the picture is grey. A camera with few rows leans on the others."""
+    offsets: dict[tuple[str | None, bool], Floats] = {}
+    for grey in (False, True):
+        members = defaultdict(list)
+        for row in np.flatnonzero(is_grey == grey):
+            members[cameras[row]].append(row)
+        anywhere = offsets[None, grey] = _shrunk_mean(rows[is_grey == grey])
+        for camera in filter(None, members):
+            offsets[camera, grey] = anywhere + _shrunk_mean(rows[members[camera]] - anywhere)
+    return offsets
+
+
+def _shrunk_mean(rows: Floats) -> Floats:
+    return np.asarray(rows.sum(axis=0) / (len(rows) + CAMERA_ROWS))
+
+
+def _whitening(details: Floats, most: int) -> Whitening:
+    return Whitening.of(details, min(most, len(details) // ROWS_PER_COMPONENT))
+
+
+def _distinct(details: Floats) -> Floats:
+    rough = unit(_whitening(details, ROUGH_COMPONENTS)(details))
+    return details[~np.triu(rough @ rough.T > REPEAT_SIMILARITY, 1).any(axis=0)]
+
+
+def _held_out_similarities(details: Floats) -> Floats:
+    """Between rows that the whitening has not been fitted to."""
+    similarities = []
+    folds = np.arange(len(details)) % FOLDS
+    for fold in range(FOLDS if len(details) > FOLDS else 0):
+        held = unit(_whitening(details[folds != fold], COMPONENTS)(details[folds == fold]))
+        similarities += (held @ held.T)[np.triu_indices(len(held), 1)].tolist()
+    return np.array(similarities)
+
+
+def _spread(similarities: Floats) -> float:
+    """Between other vehicles. The top is left out, since those pairs may be one vehicle."""
+    kept = np.sort(similarities, axis=None)[: int(0.98 * similarities.size)]
+    square = (np.square(kept).sum() + USUAL_PAIRS * USUAL_SPREAD**2) / (len(kept) + USUAL_PAIRS)
+    return math.sqrt((square + LEAST_SPREAD**2) / 2)

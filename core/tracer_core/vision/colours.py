@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 
 from tracer_core.model.picture import Floats, Image
-from tracer_core.vision.features import COLOUR_BINS
 
+COLOUR_BINS = (12, 10, 10)  # lightness, green to red, blue to yellow
 SIDE_PX = 32
 CENTRE_SPREAD = 0.25  # of the crop's side: the corners of a box are road
 CHROMA_KNEE = 40.0  # bins are finest near grey, where most paint is

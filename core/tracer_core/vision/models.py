@@ -18,10 +18,11 @@ from tracer_core.model.picture import Box, Floats, Image
 from tracer_core.model.plates import Plate, PlateView
 from tracer_core.model.progress import OnProgress, Progress, ignore_progress
 from tracer_core.vision import detector
-from tracer_core.vision.colours import colours
-from tracer_core.vision.features import CROP_PX, FEATURE_SIZE
+from tracer_core.vision.features import COLOUR_TRUST, CROP_PX, FEATURE_SIZE
+from tracer_core.vision.light import COLOUR_TRUSTS, colour_trust, light_of
+from tracer_core.vision.paint import colour_shares
 from tracer_core.vision.runtime import Network
-from tracer_core.vision.weights import DETECTOR, EMBEDDER, IDENTITY, RECIPE, Weights, weights_file
+from tracer_core.vision.weights import DETECTOR, EMBEDDER, IDENTITY, Weights, weights_file
 
 if TYPE_CHECKING:
     from tracer_core.vision.plates.reader import PlateReader
@@ -45,9 +46,10 @@ class Models:
         sizes = [(frame.shape[1], frame.shape[0]) for frame in frames]
         proposals = self._detect([detector.fit(frame) for frame in frames])
         found = (detector.vehicles(p, *size) for p, size in zip(proposals, sizes, strict=True))
+        lights = map(light_of, frames)
         return [
-            Detections(boxes, scores, kinds, np.empty((len(boxes), 0), np.float32), size)
-            for (boxes, scores, kinds), size in zip(found, sizes, strict=True)
+            Detections(boxes, scores, kinds, np.empty((len(boxes), 0), np.float32), size, light)
+            for (boxes, scores, kinds), size, light in zip(found, sizes, lights, strict=True)
         ]
 
     def examine(self, frames: Sequence[Image]) -> list[Detections]:
@@ -58,6 +60,8 @@ class Models:
             for box in each.boxes
         ]
         features = np.split(self.describe(crops), np.cumsum([len(each) for each in found])[:-1])
+        for each, rows in zip(found, features, strict=False):
+            rows[:, COLOUR_TRUST] *= COLOUR_TRUSTS[each.light]
         return [replace(each, features=rows) for each, rows in zip(found, features, strict=True)]
 
     def read_plates(self, views: Sequence[PlateView]) -> list[Plate | None]:
@@ -76,7 +80,7 @@ class Models:
         squares = [detector.resized(crop, CROP_PX, CROP_PX) for crop in crops]
         features = np.empty((len(crops), FEATURE_SIZE), np.float32)
         for row, square, pooled in zip(features, squares, self._embed(squares), strict=True):
-            np.concatenate([pooled, colours(square)], out=row)
+            np.concatenate([pooled, colour_shares(square), [colour_trust(square)]], out=row)
         return features
 
 
@@ -122,7 +126,7 @@ def _converted(weights: Weights, on_progress: OnProgress) -> Path:
     """Made on first use, and again if it is ever found damaged."""
     from tracer_core.vision import cpu
 
-    folder = cache_folder() / f"{weights.name}-{weights.sha256[:12]}-{RECIPE}"
+    folder = cache_folder() / f"{weights.name}-{weights.sha256[:12]}-{weights.recipe}"
     if not cpu.is_intact(folder):
         file = weights_file(weights, on_progress)
         on_progress(Progress(f"Preparing the {weights.role} for this computer (once)"))

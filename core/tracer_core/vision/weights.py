@@ -15,12 +15,16 @@ WEIGHTS_FILE = "model.safetensors"
 
 @dataclass(frozen=True)
 class Weights:
-    """One file of a Hugging Face repository. `role` names it to the user."""
+    """One file of a Hugging Face repository. `role` names it to the user.
+
+    Raise `recipe` whenever the same picture would get other boxes or features.
+    """
 
     role: str
     repository: str
     revision: str
     sha256: str
+    recipe: int = 1
 
     @property
     def name(self) -> str:
@@ -32,16 +36,17 @@ DETECTOR = Weights(
     "facebook/detr-resnet-50",
     "1d5f47bd3bdd2c4bbfa585418ffe6da5028b4c0b",
     "830f5e2eeaada8c8c8281779dcc8ab12833972eb8514ed0a35be6c1d4420ad81",
+    recipe=3,
 )
 EMBEDDER = Weights(
     "appearance model",
     "timm/mobilenetv3_large_100.ra_in1k",
     "96f46a1c52932f27492dff66c72378eb99b443a7",
     "f425af34cc1cead2b5d6211f789a1f30b94835dc32f9c0fcc5a916e4fd2dde85",
+    recipe=4,
 )
-RECIPE = 3  # raise it whenever the same frame would get other boxes or features
-IDENTITY = (
-    f"{DETECTOR.name}@{DETECTOR.sha256[:12]} {EMBEDDER.name}@{EMBEDDER.sha256[:12]} recipe {RECIPE}"
+IDENTITY = " ".join(
+    f"{each.name}@{each.sha256[:12]} recipe {each.recipe}" for each in (DETECTOR, EMBEDDER)
 )
 
 

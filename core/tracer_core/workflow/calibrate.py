@@ -15,7 +15,6 @@ from tracer_core.model.vision import Vision
 from tracer_core.site.playback import Playback
 from tracer_core.site.store import Site
 from tracer_core.vision.calibration import Calibration, SiteSample
-from tracer_core.vision.weights import IDENTITY
 
 SEED = 0
 ENOUGH_VEHICLES = 200  # matching gains little past this, and each costs a part of a frame
@@ -31,11 +30,11 @@ def site_calibration(
     site: Site, vision: Vision, on_progress: OnProgress
 ) -> tuple[int, Calibration]:
     """The site's newest calibration for the models in use, made and stored if it has none."""
-    stored = site.calibration(IDENTITY)
+    stored = site.calibration(vision.identity)
     if stored is None:
         with Playback(site) as playback:
             blob = _sample(random_frames(site, playback), vision, on_progress).to_bytes()
-        stored = site.add_calibration(IDENTITY, blob), blob
+        stored = site.add_calibration(vision.identity, blob), blob
     return stored[0], Calibration(SiteSample.from_bytes(stored[1]))
 
 
@@ -43,6 +42,7 @@ def _sample(
     frames: Iterator[tuple[str, Image]], vision: Vision, on_progress: OnProgress
 ) -> SiteSample:
     rows: list[Floats] = []
+    seen_at: list[str] = []
     counts: list[int] = []
     boxes_seen: defaultdict[str, Floats] = defaultdict(lambda: np.empty((0, 4)))
     last_frame = None
@@ -53,6 +53,7 @@ def _sample(
             moving = _moving(found, boxes_seen[camera])
             boxes_seen[camera] = np.vstack([boxes_seen[camera], found.boxes])
             rows.extend(found.features[moving[:MOST_PER_FRAME]])
+            seen_at += [camera] * len(moving[:MOST_PER_FRAME])
             counts.append(len(moving))
         last_frame = images[-1]
     if last_frame is None:
@@ -61,7 +62,8 @@ def _sample(
         )
     if len(rows) < FEWEST_ROWS:  # hardly a vehicle: strips of the scene stand in for "other"
         rows.extend(vision.describe(np.array_split(last_frame, FEWEST_ROWS, axis=1)))
-    return SiteSample(np.array(rows), float(np.mean(counts)))
+        seen_at.clear()
+    return SiteSample(np.array(rows), float(np.mean(counts)), tuple(seen_at))
 
 
 def _moving(found: Detections, boxes_seen: Floats) -> list[int]:
