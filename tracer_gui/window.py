@@ -5,40 +5,44 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QCloseEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QFileDialog, QMainWindow, QStackedWidget, QWidget
 
 from tracer_core.model.progress import OnProgress
+from tracer_core.workflow.cases import CASE_SUFFIX
 from tracer_core.workflow.recent import recent_cases
 from tracer_gui.case_screen import CaseScreen
+from tracer_gui.importing.adding import AddFootageDialog
+from tracer_gui.importing.finishing import finish_in_background
+from tracer_gui.importing.new_case_flow import NewCaseFlow
+from tracer_gui.importing.sources import accept_copy, dropped_paths
 from tracer_gui.keys_dialog import KeysDialog
 from tracer_gui.look.parts import command
 from tracer_gui.look.plain_text import show_message
 from tracer_gui.session import opening
 from tracer_gui.session.background import Background, OnError, Task
-from tracer_gui.session.opening import NewCase, OpenCase
+from tracer_gui.session.opening import OpenCase
 from tracer_gui.session.session import Session
-from tracer_gui.start.new_case import CASE_FILES, NewCaseDialog, documents_folder
+from tracer_gui.start.new_case import CASE_FILES, documents_folder
 from tracer_gui.start.screen import StartScreen
 from tracer_gui.start.waiting import WaitingScreen
-from tracer_gui.state.wording import count
 
 _PREFERRED_SIZE = (1600, 940)
-_SKIPPED_IN_MESSAGE = 5
 
 
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         self.case: CaseScreen | None = None
-        self.new_case_form: NewCaseDialog | None = None
         self._background = Background()
         self._task: Task | None = None
         self._opened: list[OpenCase] = []  # read by a thread, and not yet on screen
         self._closing = Background()
         self._tip_on_opening = ""
+        self.new_case = NewCaseFlow(self, self._background, self._wait)
+        self.setAcceptDrops(True)
 
-        new = command(self, "New case…", "Ctrl+N", self.ask_for_new_case)
+        new = command(self, "New case…", "Ctrl+N", self.new_case.begin)
         open_ = command(self, "Open a case…", "Ctrl+O", self.ask_for_case)
         demo = command(self, "Try the demo", "Ctrl+D", self.open_demo)
         self._close_case = command(self, "Close the case", "Ctrl+W", self.show_start)
@@ -72,49 +76,75 @@ class MainWindow(QMainWindow):
     def open_demo(self) -> None:
         note = "The first time, Tracer builds the town, which takes a minute or two."
         failed = partial(self._failed, "The demo could not start")
-        self._open("Preparing the demo", opening.open_demo, failed, note)
+        self._wait("Preparing the demo", opening.open_demo, failed, note=note)
 
     def open_case(self, path: Path) -> None:
         failed = partial(self._failed, "The case could not be opened")
-        self._open(f"Opening {path.name}", partial(opening.open_case, path), failed)
+        self._wait(f"Opening {path.name}", partial(opening.open_case, path), failed)
 
     def ask_for_case(self) -> None:
         path, _ = QFileDialog.getOpenFileName(self, "Open a case", documents_folder(), CASE_FILES)
         if path:
             self.open_case(Path(path))
 
-    def ask_for_new_case(self, problem: str = "") -> None:
-        self.new_case_form = self.new_case_form or NewCaseDialog(self, self._create_case)
-        self.new_case_form.open_with(problem)
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        is_waiting = self._screens.currentWidget() is self.waiting
+        accept_copy(event, bool(dropped_paths(event.mimeData())) and not is_waiting)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        """A case opens. Footage joins the open case, or starts a new one."""
+        paths = dropped_paths(event.mimeData())
+        accept_copy(event, True)
+        if len(paths) == 1 and paths[0].suffix == CASE_SUFFIX:
+            self.open_case(paths[0])
+        elif self.case and not self.case.session.investigation.site_problem:
+            dialog = AddFootageDialog(self.case, self.case.session)
+            dialog.sources.add(paths)
+            dialog.open()
+        else:
+            self.new_case.begin(paths)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self._background.cancel()
         self._leave_case()
         self._closing.join()
         self._background.join()
+        self.new_case.discard()
         while self._opened:
             self._opened.pop().investigation.close()
         event.accept()
 
-    def _create_case(self, request: NewCase) -> None:
-        def failed(problem: str) -> None:
-            self.show_start()
-            self.ask_for_new_case(problem)
-
-        self._open(f"Creating {request.path.name}", partial(opening.create_case, request), failed)
-
-    def _open(
-        self, headline: str, read: Callable[[OnProgress], OpenCase], failed: OnError, note: str = ""
+    def _wait(
+        self,
+        headline: str,
+        work: Callable[[OnProgress], OpenCase | None],
+        stopped: OnError,
+        done: Callable[[], object] = lambda: None,
+        note: str = "",
     ) -> None:
-        def work(on_progress: OnProgress) -> None:
+        """Shows the case that `work` gives, or else the start. A cancel is an empty problem."""
+
+        def read(on_progress: OnProgress) -> None:
             self._closing.join()  # the case that was just left may be this very one
-            self._opened.append(read(on_progress))
+            if opened := work(on_progress):
+                self._opened.append(opened)
+
+        def ended(then: Callable[[], object]) -> None:
+            if self._opened:
+                self._show_case()
+            else:
+                self.show_start()
+            then()
 
         self._leave_case()
         self.waiting.begin(headline, note)
         self._switch_to(self.waiting)
         self._task = self._background.run(
-            work, lambda _: self._show_case(), failed, self.waiting.show_progress, self.show_start
+            read,
+            lambda _: ended(done),
+            lambda problem: ended(partial(stopped, problem)),
+            self.waiting.show_progress,
+            lambda: ended(partial(stopped, "")),
         )
 
     def _cancel(self) -> None:
@@ -122,8 +152,8 @@ class MainWindow(QMainWindow):
             self._task.cancel()
 
     def _failed(self, headline: str, problem: str) -> None:
-        self.show_start()
-        show_message(self, headline, problem)
+        if problem:
+            show_message(self, headline, problem)
 
     def _show_case(self) -> None:
         opened = self._opened.pop()
@@ -138,14 +168,10 @@ class MainWindow(QMainWindow):
         name = opened.investigation.path.stem.replace("[*]", "[*][*]")
         self.setWindowTitle(f"{name} – Tracer")
         session.begin(opened.first_frame, opened.first_box)
-        tip, self._tip_on_opening = self._tip_on_opening, ""
+        tip, self._tip_on_opening = self._tip_on_opening or opened.tip, ""
         if tip:
             session.tip.notify(tip)
-        if self.new_case_form:
-            self.new_case_form.deleteLater()
-            self.new_case_form = None
-        if opened.skipped:
-            self._report_skipped(opened)
+        finish_in_background(session)
 
     def _reopen(self, tip: str) -> None:
         if self.case:
@@ -153,14 +179,6 @@ class MainWindow(QMainWindow):
             QTimer.singleShot(
                 0, self, partial(self.open_case, self.case.session.investigation.path)
             )
-
-    def _report_skipped(self, opened: OpenCase) -> None:
-        lines = [f"{Path(each.path).name}: {each.reason}" for each in opened.skipped]
-        text = "\n\n".join(lines[:_SKIPPED_IN_MESSAGE])
-        if len(lines) > _SKIPPED_IN_MESSAGE:
-            text += "\n\nThe details list them all."
-        details = "\n".join(f"{each.path}: {each.reason}" for each in opened.skipped)
-        show_message(self, f"{count(len(lines), 'file')} left out of the case", text, details)
 
     def _leave_case(self) -> None:
         case, self.case = self.case, None

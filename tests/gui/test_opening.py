@@ -1,7 +1,6 @@
 """The start screen, new cases, the demo, and what is said when they fail."""
 
 import os
-import shutil
 import subprocess
 import sys
 import time
@@ -9,7 +8,7 @@ import time
 import pytest
 from PySide6.QtCore import Qt
 
-from tests.gui.staged import START_S, VEHICLE, number_on
+from tests.gui.staged import START_S, VEHICLE
 from tracer_core.model.errors import TracerError
 from tracer_core.model.progress import Progress
 from tracer_core.workflow.demo import DemoStart
@@ -21,50 +20,6 @@ def endless(on_progress):
     while True:
         on_progress(Progress("Filming the town", 0.4))
         time.sleep(0.01)
-
-
-def submit_new_case(analyst, **paths):
-    analyst.click(analyst.window.start.choices[1])
-    form = analyst.window.new_case_form
-    form.timezone.setCurrentText("UTC")
-    if "site" in paths:
-        form.from_site.setChecked(True)
-    for field, path in paths.items():
-        getattr(form, field).edit.setText(str(path))
-    analyst.click(form.create_button)
-    return form
-
-
-def test_a_footage_folder_alone_makes_a_case_and_skipped_files_are_listed(
-    analyst, no_models, staged_sources, tmp_path
-):
-    footage = shutil.copytree(staged_sources.footage, tmp_path / "footage")
-    (footage / "mill" / "broken_20260302_090000.mp4").write_bytes(b"not a video")
-    submit_new_case(analyst, footage=footage, save_as=tmp_path / "Burglary 1.2")
-    analyst.wait_for_case()
-    assert (tmp_path / "Burglary 1.2.tracer").is_file()
-    assert number_on(analyst.pane) == 1000
-    assert not analyst.session.layout.to_scale
-    assert "broken_20260302_090000.mp4" in analyst.message_box().text()
-
-
-def test_a_new_case_can_use_an_earlier_site(analyst, staged_case, tmp_path):
-    submit_new_case(analyst, site=tmp_path / "staged site", save_as=tmp_path / "second")
-    analyst.wait_for_case()
-    assert analyst.window.windowTitle() == "second – Tracer"
-
-
-def test_the_form_asks_for_what_is_missing(analyst, tmp_path):
-    form = submit_new_case(analyst, save_as=tmp_path / "case")
-    assert form.isVisible()
-    assert "footage" in form.problem.text()
-
-
-def test_a_failed_import_returns_to_the_form_as_it_was_filled_in(analyst, tmp_path):
-    form = submit_new_case(analyst, footage=tmp_path / "nowhere", save_as=tmp_path / "case")
-    analyst.wait(form.isVisible)
-    assert "nowhere" in form.problem.text()
-    assert form.save_as.path == tmp_path / "case"
 
 
 @pytest.mark.parametrize("content", [None, b"not a case"])

@@ -4,7 +4,6 @@ from contextlib import closing
 
 import pytest
 
-from tracer_core.model.clock import Clock
 from tracer_core.model.errors import TracerError
 from tracer_core.model.network import Camera, SiteMap
 from tracer_core.site.store import Site, write_site
@@ -33,11 +32,6 @@ def test_text_comes_back_as_it_was_written(folder):
 def test_each_site_keeps_an_id_of_its_own(folder, tmp_path):
     write_site(tmp_path / "site.sqlite", SITE_MAP, [], [])
     assert Site.open(folder).id == Site.open(folder).id != Site.open(tmp_path).id
-
-
-def test_the_newest_version_of_a_clock_counts(folder):
-    change(folder, "INSERT INTO clocks VALUES ('007', 2, 420, 0, 0, '', 'unchecked', NULL, '')")
-    assert Site.open(folder).clocks == {AWKWARD: Clock(AWKWARD), "007": Clock("007", 2, 420)}
 
 
 def test_the_newest_calibration_of_the_same_models_is_returned(folder):

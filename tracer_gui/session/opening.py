@@ -7,13 +7,10 @@ from pathlib import Path
 from tracer_core.model.errors import TracerError
 from tracer_core.model.map_layout import MapLayout, lay_out
 from tracer_core.model.picture import Box
-from tracer_core.model.progress import OnProgress, Progress, ignore_progress
+from tracer_core.model.progress import OnProgress, Progress
 from tracer_core.model.recording import Moment, Span
 from tracer_core.model.route import candidates_of, waypoints_of
 from tracer_core.model.trajectory import Trajectory
-from tracer_core.site.create import SiteSources
-from tracer_core.site.importing.entry import Skipped
-from tracer_core.workflow.cases import new_case, new_case_on_site
 from tracer_core.workflow.demo import prepare_demo
 from tracer_core.workflow.investigation import Investigation
 from tracer_core.workflow.recent import remember_case
@@ -23,16 +20,8 @@ _MARGIN_S = 5.0
 
 
 @dataclass(frozen=True)
-class NewCase:
-    """`source` is what to import, or the folder of a site that exists."""
-
-    path: Path
-    source: SiteSources | Path
-
-
-@dataclass(frozen=True)
 class OpenCase:
-    """The demo suggests a first vehicle to click, and a new case lists the files left out."""
+    """The demo suggests a first vehicle to click, and a new case may have a `tip` to show."""
 
     investigation: Investigation
     trajectories: list[Trajectory]
@@ -40,7 +29,7 @@ class OpenCase:
     extent: Span
     first_frame: Moment | None = None
     first_box: Box | None = None
-    skipped: tuple[Skipped, ...] = ()
+    tip: str = ""
 
 
 def open_demo(on_progress: OnProgress) -> OpenCase:
@@ -51,16 +40,6 @@ def open_demo(on_progress: OnProgress) -> OpenCase:
         moment = playback.locate(demo.camera, demo.time_s)
         return replace(case, first_frame=moment, first_box=demo.box)
     return case
-
-
-def create_case(request: NewCase, on_progress: OnProgress) -> OpenCase:
-    """Once the case exists it is opened, even if the analyst cancels at that moment."""
-    skipped: tuple[Skipped, ...] = ()
-    if isinstance(request.source, SiteSources):
-        skipped = new_case(request.path, request.source, on_progress).skipped
-    else:
-        new_case_on_site(request.path, request.source)
-    return replace(open_case(request.path, ignore_progress), skipped=skipped)
 
 
 def open_case(path: Path, on_progress: OnProgress) -> OpenCase:

@@ -1,11 +1,12 @@
 """The form for a new case."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
-from PySide6.QtCore import QStandardPaths, Qt, QTimeZone
+from PySide6.QtCore import QDateTime, QStandardPaths, Qt
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import (
-    QComboBox,
     QDialog,
     QDialogButtonBox,
     QFileDialog,
@@ -21,12 +22,20 @@ from PySide6.QtWidgets import (
 from tracer_core.model.errors import TracerError
 from tracer_core.site.create import SiteSources
 from tracer_core.workflow.cases import CASE_SUFFIX
+from tracer_gui.importing.sources import SourceList, accept_copy, dropped_paths, zone_chooser
 from tracer_gui.look.plain_text import label
-from tracer_gui.session.opening import NewCase
 
 CASE_FILES = f"Tracer cases (*{CASE_SUFFIX})"
 TABLES = "Tables (*.csv);;All files (*)"
 _ROADS = "Roads (*.geojson *.json);;All files (*)"
+
+
+@dataclass(frozen=True)
+class NewCase:
+    """`source` is what to import, or the folder of a site that exists."""
+
+    path: Path
+    source: SiteSources | Path
 
 
 def documents_folder() -> str:
@@ -46,6 +55,15 @@ class PathField(QWidget):
         row.addWidget(self.edit, 1)
         row.addWidget(chooser)
         self.setFocusProxy(self.edit)
+        self.edit.setAcceptDrops(False)  # it would take a file's address for text
+        self.setAcceptDrops(True)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        accept_copy(event, len(dropped_paths(event.mimeData())) == 1)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        accept_copy(event, True)
+        self.edit.setText(str(dropped_paths(event.mimeData())[0]))
 
     @property
     def path(self) -> Path | None:
@@ -81,21 +99,25 @@ class NewCaseDialog(QDialog):
     def __init__(self, parent: QWidget, on_create: Callable[[NewCase], None]) -> None:
         super().__init__(parent)
         self.setWindowTitle("New case")
-        self.setMinimumWidth(680)
+        self.setMinimumWidth(740)
         self._on_create = on_create
         self.from_footage = QRadioButton("From video files")
         self.from_footage.setChecked(True)
         self.from_site = QRadioButton("On the cameras of an earlier case")
-        self.footage = PathField("Footage folder", "Holds one folder of videos per camera", _folder)
-        self.cameras = PathField("Camera list", "Optional: names and positions", _file(TABLES))
-        self.links = PathField("Links", "Optional: which camera leads to which", _file(TABLES))
-        self.history = PathField("Traffic history", "Optional: past journeys", _file(TABLES))
-        self.roads = PathField("Roads", "Optional: drawn on the map", _file(_ROADS))
+        self.footage = SourceList()
+        self.cameras = PathField("Camera list", "Names and positions", _file(TABLES))
+        self.links = PathField("Links", "Which camera leads to which", _file(TABLES))
+        self.history = PathField("Traffic history", "Past journeys", _file(TABLES))
+        self.roads = PathField("Roads", "Drawn on the map", _file(_ROADS))
+        self.times = PathField("Start times", "A table of files and starts", _file(TABLES))
         self.site = PathField("Site folder", "It lies beside the earlier case", _folder)
         self.save_as = PathField("Save the case as", f"A new {CASE_SUFFIX} file", _place_to_save)
-        self.timezone = QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
-        self.timezone.addItems([zone.toStdString() for zone in QTimeZone.availableTimeZoneIds()])
-        self.timezone.setCurrentText(QTimeZone.systemTimeZoneId().toStdString() or "UTC")
+        name = QDateTime.currentDateTime().toString("'Case' yyyy-MM-dd HH.mm") + CASE_SUFFIX
+        self.save_as.edit.setText(str(Path(documents_folder(), name)))
+        self.timezone = zone_chooser("Cameras’ time zone")
+        self._optional = label("If you have them", "heading")
+        self._optional.setContentsMargins(0, 8, 0, 0)
+        self._tables = self.cameras, self.times, self.links, self.history, self.roads
         self.problem = label(role="problem", wrap=True)
         self._lay_out()
         self.from_site.toggled.connect(self._show_fields)
@@ -114,13 +136,14 @@ class NewCaseDialog(QDialog):
         form = self._form = QFormLayout()
         form.setLabelAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         form.setHorizontalSpacing(16)
-        for field in (self.footage, self.cameras, self.links, self.history, self.roads, self.site):
+        form.setVerticalSpacing(6)
+        for field in (self.site, self.save_as, *self._tables):
             form.addRow(field.name, field)
-        form.insertRow(1, "Cameras’ time zone", self.timezone)
-        form.addRow(self.save_as.name, self.save_as)
+        form.insertRow(0, "Cameras’ time zone", self.timezone)
+        form.insertRow(3, self._optional)
         buttons = QDialogButtonBox()
         buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole)
-        self.create_button = buttons.addButton("Create", QDialogButtonBox.ButtonRole.AcceptRole)
+        self.create_button = buttons.addButton("Next", QDialogButtonBox.ButtonRole.AcceptRole)
         self.create_button.setDefault(True)
         buttons.accepted.connect(self._submit)
         buttons.rejected.connect(self.reject)
@@ -131,15 +154,17 @@ class NewCaseDialog(QDialog):
         column.addWidget(label("New case", "subtitle"))
         column.addWidget(label("Your footage stays where it is and is never changed.", "muted"))
         column.addLayout(kinds)
+        column.addWidget(self.footage, 100)
         column.addLayout(form)
         column.addWidget(self.problem)
-        column.addStretch()
+        column.addStretch(1)
         column.addWidget(buttons)
 
     def _show_fields(self) -> None:
         on_site = self.from_site.isChecked()
-        imported = (self.footage, self.timezone, self.cameras, self.links, self.history, self.roads)
-        for field in imported:
+        self.footage.setVisible(not on_site)
+        self.create_button.setText("Create" if on_site else "Next")
+        for field in (self.timezone, self._optional, *self._tables):
             self._form.setRowVisible(field, not on_site)
         self._form.setRowVisible(self.site, on_site)
 
@@ -158,11 +183,15 @@ class NewCaseDialog(QDialog):
     def _source(self) -> SiteSources | Path:
         if self.from_site.isChecked():
             return self.site.required("the site’s folder")
+        if not self.footage.paths:
+            self.footage.setFocus()
+            raise TracerError("Drop the footage above, or add a folder or files.")
         return SiteSources(
             cameras=self.cameras.path,
             links=self.links.path,
-            footage=self.footage.required("the folder that holds the footage"),
+            footage=self.footage.paths,
             history=self.history.path,
             roads=self.roads.path,
             timezone=self.timezone.currentText().strip(),
+            times=self.times.path,
         )

@@ -32,6 +32,7 @@ _NUMBERED_CAMERA = re.compile(r"(?<![a-z])(?:ip)?cam(?:era)?[-_ ]?\d{1,4}(?![a-z
 _STREAM = re.compile(r"[-_ ](?:main|sub|extra\d?)(?:[-_ ]?stream)?(?![a-z\d])", _FLAGS)
 _SUBSTREAM = re.compile(r"^RecS|\d_(?:sub|extra\d?)_", _FLAGS)
 _COPY = re.compile(r"^copy of |(?: - copy| copy| ?\(\d+\))+$", _FLAGS)
+_ANY_VIDEO = re.compile(r"clip|export|file|img|mov|part|rec(?:ord(?:ing)?)?|vid(?:eo)?", _FLAGS)
 _PADDING = "-_.,@[]() "
 
 _MONTH = (
@@ -146,7 +147,7 @@ def _camera_in(whole: str, stem: str, stamp: Stamp | None, place: tuple[str, ...
     # Numbers after a time, or at the end of a name that has none, count the files.
     counted = (after if stamp else before).rstrip(_PADDING + "0123456789").strip(_PADDING)
     label = (before.strip(_PADDING) if stamp else "") or ("" if "[" in after else counted)
-    return FileName(place, label, Label.TEXT)
+    return FileName(place, "" if _ANY_VIDEO.fullmatch(label) else label, Label.TEXT)
 
 
 def _words(text: str) -> str:

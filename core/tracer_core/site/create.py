@@ -18,6 +18,7 @@ from tracer_core.site.database import FILE_NAME, SITE_FILE
 from tracer_core.site.importing.draft import Draft
 from tracer_core.site.importing.entry import Skipped
 from tracer_core.site.importing.ledger import write_footage
+from tracer_core.site.importing.listing import empty_subfolders
 from tracer_core.site.importing.scan import real_paths, scan
 from tracer_core.site.network_tables import load_history, read_cameras, read_links
 from tracer_core.site.roads import read_roads
@@ -62,6 +63,8 @@ def create_site(
     try:
         if sources.cameras:
             _hold_back_unlisted(draft)
+        else:
+            _list_empty_folders(draft)
         return save_site(folder, sources, draft, on_progress, name)
     except BaseException:
         draft.discard()
@@ -138,6 +141,12 @@ def _hold_back_unlisted(draft: Draft) -> None:
                 f"{ids.unknown(entry.camera)} Add this footage again, with its camera or as a "
                 "new one."
             )
+
+
+def _list_empty_folders(draft: Draft) -> None:
+    """With no list, an empty subfolder stands for a camera that has no footage yet."""
+    for source in draft.sources:
+        draft.listed |= {draft.camera_called(name).id for name in empty_subfolders(source)}
 
 
 def _refuse_no_recordings(draft: Draft) -> None:

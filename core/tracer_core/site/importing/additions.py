@@ -30,7 +30,7 @@ def draft_addition(
         frozenset(camera.id for camera in site.map.cameras),
         {camera.id: camera for camera in site.map.cameras},
         held_files(site),
-        _first_zones(site),
+        {camera: clock.timezone for camera, clock in site.clocks.items()},
     )
     reason = "It is no longer there. Connect its drive, or relink the footage."
     draft.unreadable += [Skipped(path, reason) for path in earlier if path not in draft.sources]
@@ -53,25 +53,22 @@ def save_addition(site: Site, draft: Draft) -> ImportReport:
             if camera.id in filmed
         ]
         write_rows(db, Camera, [*changed, *new])
-        write_rows(db, Clock, _first_clocks(site, draft, new))
+        write_rows(db, Clock, _first_clocks(site, draft, [*changed, *new]))
         write_rows(db, Link, links_of_new_cameras((*old, *new), {camera.id for camera in new}))
         added = write_footage(db, draft)
     draft.made_folders.clear()
     return ImportReport(len(new), added, draft.skipped)
 
 
-def _first_zones(site: Site) -> dict[str, str]:
-    """A camera's files are all read in one zone. Later versions of its clock correct them alike."""
-    with SITE_FILE.existing(site.folder / FILE_NAME) as db:
-        return {c.camera: c.timezone for c in read_rows(db, Clock) if c.version == 1}
-
-
-def _first_clocks(site: Site, draft: Draft, new: Sequence[Camera]) -> list[Clock]:
-    of_recorder = {c.recorder: site.clocks[c.id] for c in site.map.cameras if c.recorder}
-    clocks = []
-    for camera in new:
-        clocks.append(Clock(camera.id, timezone=draft.zones.get(camera.id, "")))
-        shared = of_recorder.get(camera.recorder)
-        if shared and shared.version > 1:
-            clocks.append(replace(shared, camera=camera.id))
-    return clocks
+def _first_clocks(site: Site, draft: Draft, cameras: Sequence[Camera]) -> list[Clock]:
+    """For cameras that get their first footage, unless their own clock has been corrected."""
+    filming = {recording.camera for recording in site.recordings}
+    shared = {c.recorder: site.clocks[c.id] for c in site.map.cameras if c.id in filming}
+    shared.pop("", None)
+    return [
+        replace(shared[camera.recorder], camera=camera.id)
+        if camera.recorder in shared
+        else Clock(camera.id, timezone=draft.zones.get(camera.id, ""))
+        for camera in cameras
+        if camera.id not in filming and site.clocks.get(camera.id, Clock("")).version == 1
+    ]

@@ -1,6 +1,7 @@
 """Footage that has been read and not yet imported, with the analyst's corrections."""
 
 import shutil
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -68,6 +69,12 @@ class Draft:
         by_name = (camera for camera in self.cameras.values() if id_key(camera.name) == key)
         camera = next(by_id, None) or next(by_name, None) or Camera(text, text)
         return self.cameras.setdefault(camera.id, camera)
+
+    def unique_names(self) -> dict[str, str]:
+        """By id, what `camera_called` finds each by: its name, unless another has that too."""
+        cameras = self.cameras.values()
+        uses = Counter(key for c in cameras for key in {id_key(c.id), id_key(c.name)})
+        return {c.id: c.name if uses[id_key(c.name)] == 1 else c.id for c in cameras}
 
     def settle(self) -> None:
         zones = {id_: time_zone(self.zone_of(id_)) for id_ in self.cameras}

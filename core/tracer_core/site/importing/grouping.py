@@ -72,8 +72,9 @@ def _wished_ids(group: Group, alone: bool) -> list[str]:
         return [name.label, *in_full]
     if alone and place and (group.folders or not name.label or name.kind is Label.MAKER):
         return folders
-    needs_folder = group.folders or (name.recorder == "" and group.root.name == group.folder)
-    if needs_folder or not name.label or name.kind is Label.MAKER:
+    if name.recorder is not None and (group.folders or group.root.name == group.folder):
+        return [f"{group.folder} {channel_in(name.label)}", *in_full]
+    if group.folders or not name.label or name.kind is Label.MAKER:
         return in_full
     return [name.label, *(folders if alone and name.kind is Label.TEXT else in_full)]
 

@@ -25,7 +25,7 @@ _SYSTEM_NAMES = ("__MACOSX", "$RECYCLE.BIN", "System Volume Information", "lost+
 class Listing:
     videos: list[Found] = field(default_factory=list)
     archives: list[Found] = field(default_factory=list)
-    tables: list[Path] = field(default_factory=list)
+    tables: list[Found] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
 
     def add(self, found: Found) -> None:
@@ -34,7 +34,7 @@ class Listing:
             reason = "Its path has characters that are not valid text. Rename it."
             self.skipped.append(Skipped(found.path, reason))
         elif suffix in _TABLES:
-            self.tables.append(found.path)
+            self.tables.append(found)
         else:
             (self.archives if suffix == ".zip" else self.videos).append(found)
         if len(self.videos) > MAX_FOOTAGE_FILES:
@@ -62,6 +62,12 @@ def list_files(sources: Iterable[Path], on_progress: OnProgress) -> Listing:
     return listing
 
 
+def empty_subfolders(folder: Path) -> list[str]:
+    _, names, _ = next(os.walk(folder), ("", [], []))
+    named = (name for name in sorted(names) if name.strip() and _is_visible(name) and is_text(name))
+    return [name for name in named if not any((folder / name).glob("*"))]
+
+
 def may_matter(path: PurePath) -> bool:
     return all(map(_is_visible, path.parts)) and not _NOT_FOOTAGE.fullmatch(path.suffix)
 
@@ -73,7 +79,12 @@ def is_text(name: str) -> bool:
 
 def _each_once(files: list[Found]) -> list[Found]:
     by_path = {str(found.path): found for found in reversed(files)}
-    return [by_path[path] for path in sorted(by_path)]
+    return [by_path[path] for path in sorted(by_path, key=_as_people_count)]
+
+
+def _as_people_count(path: str) -> str:
+    """clip9 comes before clip10."""
+    return re.sub("[0-9]+", lambda number: number[0].zfill(20), path)
 
 
 def _walk(top: Path, skipped: list[Skipped]) -> Iterator[list[Path]]:

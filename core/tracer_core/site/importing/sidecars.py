@@ -9,7 +9,7 @@ from tracer_core.model.errors import TracerError
 from tracer_core.model.times import written_time
 from tracer_core.model.wording import count
 from tracer_core.site.camera_ids import id_key
-from tracer_core.site.importing.entry import Entry, Skipped, StartSource
+from tracer_core.site.importing.entry import Entry, Found, Skipped, StartSource
 from tracer_core.site.limits import MAX_FOOTAGE_FILES
 from tracer_core.site.tables import Column, Row, read_table
 
@@ -25,7 +25,7 @@ _COLUMNS = (_FILE, _START, _DATE, _CAMERA, _EXHIBIT, _SUPPLIER)
 
 
 def apply_tables(
-    entries: Sequence[Entry], among_footage: Iterable[Path], given: Path | None, timezone: str
+    entries: Sequence[Entry], among_footage: Iterable[Found], given: Path | None, timezone: str
 ) -> list[Skipped]:
     """A table among the footage counts if it has a column of files. The given one must have."""
     by_name = defaultdict(list)
@@ -33,16 +33,19 @@ def apply_tables(
         for name in {id_key(entry.path.name), id_key(entry.path.stem)}:
             by_name[name].append(entry)
     skipped = []
-    for table in sorted(set(among_footage) - {given}):
+    for found in among_footage:
+        table, is_chosen = found.path, found.path == found.source
         rows: list[Row] = []
         try:
             rows.extend(_rows(table))
             for row in rows:
-                if named := _entry_of(row, by_name, anywhere=False):
+                if named := _entry_of(row, by_name, anywhere=is_chosen):
                     _apply(row, named, timezone)
         except TracerError as error:
-            if rows:
-                skipped.append(Skipped(table, f"This table was not read to its end. {error}"))
+            if rows or is_chosen:
+                skipped.append(
+                    Skipped(table, f"It was not read as a table of start times. {error}")
+                )
     unused = []
     for row in _rows(given) if given else ():
         if named := _entry_of(row, by_name, anywhere=True):
