@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QVBoxLayout, QWidget
 
+from tracer_gui.look.remembered import remember_sizes
 from tracer_gui.panels.camera_map import MapPanel
 from tracer_gui.panels.hits import HitsPanel, RunnersUpPanel
 from tracer_gui.panels.rounds import RoundsPanel
@@ -20,12 +21,13 @@ from tracer_gui.video.panel import VideoPanel
 _GAP_PX = 6
 
 
-def _split(direction: Qt.Orientation, *parts: tuple[QWidget, int]) -> QSplitter:
+def _split(name: str, direction: Qt.Orientation, *parts: tuple[QWidget, int]) -> QSplitter:
     """Each part comes with its share of the room, which it keeps as the window is resized."""
     splitter = QSplitter(direction, childrenCollapsible=False, handleWidth=_GAP_PX)
     for part, _ in parts:
         splitter.addWidget(part)
     splitter.setSizes([share * 100 for _, share in parts])
+    remember_sizes(splitter, name)
     return splitter
 
 
@@ -54,21 +56,21 @@ class CaseScreen(QWidget):
 
         across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
         self._pictures = _stack(self.video, self.rounds)
-        views = _split(across, (self.map, 39), (self._pictures, 61))
-        left = _split(down, (views, 69), (self.timeline, 31))
-        aside = _split(down, (self.clip, 40), (self.evidence, 60))
-        self._review = _split(across, (self.compare, 74), (aside, 26))
-        self._pages = _stack(_split(across, (left, 79), (self.search, 21)), self._review)
+        views = _split("map", across, (self.map, 39), (self._pictures, 61))
+        left = _split("timeline", down, (views, 69), (self.timeline, 31))
+        aside = _split("clip", down, (self.clip, 40), (self.evidence, 60))
+        self._review = _split("compare", across, (self.compare, 74), (aside, 26))
+        self._pages = _stack(_split("search", across, (left, 79), (self.search, 21)), self._review)
         column = QVBoxLayout(self)
         column.setContentsMargins(_GAP_PX, 4, _GAP_PX, _GAP_PX)
         column.setSpacing(_GAP_PX)
         column.addWidget(self.toolbar)
         column.addWidget(self._pages, 1)
-        column.addWidget(_split(across, (self.hits, 79), (self.runners_up, 21)))
+        column.addWidget(_split("hits", across, (self.hits, 79), (self.runners_up, 21)))
 
         # Keys work while a widget that holds them is on screen.
         self._review.addActions([*self.video.pans, *self.video.transport.actions()])
-        self._review.addActions(self.search.actions())
+        self._review.addActions([*self.search.actions(), *self.search.status.actions()])
         self.video.addActions(self.rounds.moves)
         session.views.changed.listen(self._show_view)
 

@@ -129,6 +129,13 @@ def both_ways(playback, control):
     yield events.SearchEnded(events.Outcome.DONE, "The trail ends.", 40, 1.0, closest, 0.04, wanted)
 
 
+def ten_hits(playback, control):
+    for id_ in range(10):
+        yield _weighed(playback, id_, ("mill", "north")[id_ % 2], 2 + 1.5 * id_)
+        yield events.HitProposed(events.Option(id_, 0.9), ())
+    yield events.SearchEnded(events.Outcome.DONE, "The trail ends.", 40, 1.0)
+
+
 def _path(playback, camera, at_s):
     """A second before and after, the vehicle is 20 pixels to the left and to the right."""
     x1, y1, x2, y2 = VEHICLE.corners

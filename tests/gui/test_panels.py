@@ -155,3 +155,12 @@ def test_every_key_does_one_thing_and_is_in_the_manual(watching):
     assert listed >= {action.text() for action in commands}
     needed = watching.dialog(KeysDialog).size()
     assert needed.width() <= 1366 and needed.height() <= 700
+
+
+def test_dragged_sizes_and_the_choice_to_be_asked_are_remembered(watching):
+    before = watching.case.map.width()
+    handle = watching.case.map.parentWidget().handle(1)
+    watching.drag(handle, (3, 50), (-77, 50))
+    watching.press("Shift+W")
+    assert watching.reopen().case.map.width() == pytest.approx(before - 80, abs=3)
+    assert watching.session.run.choices.scope.ask

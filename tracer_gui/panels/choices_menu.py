@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from tracer_core.search.policy import WINDOW_POLICIES
 from tracer_gui.look.parts import command, menu_button
+from tracer_gui.look.remembered import settings
 from tracer_gui.session.session import Session
 from tracer_gui.state.choices import DIRECTIONS, METHODS, Direction, Method
 
@@ -41,6 +42,11 @@ class ChoicesMenu(QWidget):
         )
         self.ask.setCheckable(True)
         menu.addAction(self.ask)
+        stored = settings(self)
+        choices.asks = stored.value("search/asks") == "yes"
+        choices.changed.listen(
+            lambda: stored.setValue("search/asks", "yes" if choices.asks else "no")
+        )
         choices.changed.listen(self._refresh)
         self._refresh()
 
@@ -52,7 +58,7 @@ class ChoicesMenu(QWidget):
 
     def _refresh(self) -> None:
         choices = self._choices
-        self.opener.defaultAction().setIconText(f"Next: {choices.summary.lower()} ▾")
+        self.opener.defaultAction().setIconText(f"Next search: {choices.summary.lower()} ▾")
         self.ask.setChecked(choices.scope.ask)
         self.ask.setEnabled(choices.can_ask)
         for direction, action in self.directions.items():

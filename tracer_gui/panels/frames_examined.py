@@ -18,7 +18,7 @@ from tracer_gui.video import overlay
 
 PAGE = 6  # more would leave the vehicles too small to make out at 1366×768
 _PICTURE_PX = 960
-_GAP_PX = 5
+_GAP_PX = 8
 _CAPTION_PX = 17
 _ASPECT = 16 / 9
 

@@ -11,7 +11,6 @@ from tracer_gui.look.plain_text import ShortenedLabel, label
 from tracer_gui.panels.frames_examined import PAGE, FramesExamined
 from tracer_gui.session.session import Session
 from tracer_gui.state import wording
-from tracer_gui.state.views import View
 
 _ROUND_SHOWN_MS = 700  # long enough for its frames to be decoded and glanced at
 _NO_ROUNDS = "Follow a vehicle in the video. Each round of the search can then be replayed here."
@@ -35,7 +34,7 @@ class RoundsPanel(Panel):
         self.body.addWidget(self.sentence)
         self.body.addWidget(self.frames, 1)
         self.body.addLayout(self._controls())
-        for source in (session.searches, session.replay, session.views):
+        for source in (session.searches, session.replay):
             source.changed.listen(self._refresh)
         self._refresh()
 
@@ -74,9 +73,9 @@ class RoundsPanel(Panel):
             self._timer.stop()
         elif not self._timer.isActive():
             self._timer.start()
-        if session.views.current is not View.ROUNDS:
+        if not searches.stepping:
             return
-        round_ = rounds[searches.place] if rounds else None
+        round_ = searches.round
         self.frames.show_round(round_)
         self.slider.show_position(searches.place, max(len(rounds) - 1, 0))
         self.sentence.setText(round_.reason if round_ else _NO_ROUNDS)

@@ -26,7 +26,6 @@ from tracer_gui.session.picking import NO_VIDEO
 from tracer_gui.session.session import Session
 from tracer_gui.state.choices import describe
 from tracer_gui.state.searches import Phase
-from tracer_gui.state.views import View
 
 _HOW_TO_START = (
     "Click a vehicle in the video, or drag a box around it.\n\n"
@@ -72,7 +71,6 @@ class SearchPanel(Panel):
         self.body.addWidget(self._pages, 1)
         self.setMinimumWidth(250)
         session.searches.changed.listen(self._refresh)
-        session.views.changed.listen(self._refresh)
         session.checks.changed.listen(self._refresh)
         self._refresh()
 
@@ -183,7 +181,7 @@ class SearchPanel(Panel):
 
     def _show_belief(self) -> None:
         searches = self._session.searches
-        before, stepping = None, self._session.views.current is View.ROUNDS
+        before, stepping = None, searches.stepping
         if stepping and searches.rounds and searches.place >= 0:
             before = searches.rounds.belief_before(searches.place)
         self.bars.show_round(searches.round, before)

@@ -13,7 +13,6 @@ from tracer_gui.look.plain_text import ShortenedLabel, label, tooltip
 from tracer_gui.panels.wanted_dialog import WantedDialog
 from tracer_gui.session.session import Session
 from tracer_gui.state import wording
-from tracer_gui.state.views import View
 
 _INTERRUPTED = "Tracer closed before this search ended. What it had found by then is kept."
 _MARKS = "The mark on each bar is where it stood before this round."
@@ -21,8 +20,12 @@ _CLOCKS = (
     "Also look minutes and whole hours off (Alt+K). "
     "The trail ends by cameras whose clocks nobody has checked: "
 )
-_KEEP_LOOKING = "Look further before and after, for a vehicle that stopped out of view (K)"
-_CONTINUE = "Carry on from where the search stopped (K)"
+_KEEP_LOOKING = (
+    "Keep looking",
+    "Look further before and after, for a vehicle that stopped out of view",
+)
+_CONTINUE = "Continue", "Carry on from where the search stopped"
+_REPLAN = "Re-plan", "Search on from the hits that stand after your decisions"
 _SWEEP = "Examine what is left at a frame a second or closer. This takes longer (Shift+K)"
 
 
@@ -50,7 +53,7 @@ class SearchStatus(QWidget):
     def _offers(self) -> QGridLayout:
         session, go_on = self._session, self._session.run.keep_looking
         self.keep_looking = _offer(
-            command(self, "Keep looking, or continue", "K", go_on), "Keep looking"
+            command(self, "Keep looking, or continue", "K", session.run.go_on), "Keep looking"
         )
         sweep = command(self, "Thorough sweep", "Shift+K", partial(go_on, sweep=True))
         sweep.setToolTip(_SWEEP)
@@ -87,7 +90,7 @@ class SearchStatus(QWidget):
         self.effort.setText(wording.effort(trajectory))
         # While live it keeps four lines' room, so that the bars hold still as reasons change.
         self.reason.setMinimumHeight(4 * self.fontMetrics().lineSpacing() if live else 0)
-        if live and self._session.views.current is View.ROUNDS:
+        if live and searches.stepping:
             self.reason.setText(_MARKS)
         elif live:
             self.reason.setText(round_.reason if round_ else "Choosing where to look first.")
@@ -111,8 +114,11 @@ class SearchStatus(QWidget):
         self.stale.setText(stale)
         self.stale.setVisible(bool(stale) and is_now)
         action = self.keep_looking.defaultAction()
-        action.setIconText("Keep looking" if finished else "Continue")
-        action.setToolTip(_KEEP_LOOKING if finished else _CONTINUE)
+        caption, meaning = (
+            _REPLAN if session.run.replan_is_due else _KEEP_LOOKING if finished else _CONTINUE
+        )
+        action.setIconText(caption)
+        action.setToolTip(f"{meaning} (K)")
         unchecked = ", ".join(map(session.words.camera, session.checks.unchecked_clocks))
         self.clocks.defaultAction().setToolTip(tooltip(_CLOCKS + unchecked))
         for offer, found in ((self.closest, searches.closest), (self.wanted, searches.wanted)):

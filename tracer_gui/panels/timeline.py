@@ -22,7 +22,6 @@ from tracer_gui.panels.timeline_drawing import (
 )
 from tracer_gui.session.session import Session
 from tracer_gui.state.viewport import TimeWindow
-from tracer_gui.state.views import View
 
 _LANE_PX = (15, 30)  # lanes shrink to fit, and below the first size they scroll
 _REACH_PX = 9
@@ -45,8 +44,10 @@ class Timeline(QAbstractScrollArea):
         self.setAccessibleName("Timeline")
         self.viewport().setMouseTracking(True)
         session.searches.changed.listen(self._on_searches)
-        session.views.changed.listen(self._on_searches)
         session.player.changed.listen(self._on_player)
+        self._footage = dict(session.investigation.spans)
+        for feed in session.feeds:
+            feed.changed.listen(self._on_frame)
 
     @property
     def lanes(self) -> Lanes:
@@ -73,7 +74,7 @@ class Timeline(QAbstractScrollArea):
         wanted = [each.camera for each in searches.wanted]
         every = [camera.id for camera in self._session.investigation.map.cameras]
         rounds, this_hop = searches.rounds, []
-        if rounds and searches.place >= 0 and self._session.views.current is View.ROUNDS:
+        if rounds and searches.place >= 0 and searches.stepping:
             this_hop = list(rounds.cameras_of_hop(searches.place))
         examined = rounds.cameras if rounds else ()
         return list(dict.fromkeys([*this_hop, *route, *wanted, *examined, *every]))
@@ -97,6 +98,11 @@ class Timeline(QAbstractScrollArea):
             self._reveal_camera()
             self._redraw()
         self.viewport().update()
+
+    def _on_frame(self) -> None:
+        if self._footage != self._session.investigation.spans:
+            self._footage = dict(self._session.investigation.spans)
+            self._redraw()
 
     def _reveal_camera(self) -> None:
         lanes, bar = self.lanes, self.verticalScrollBar()

@@ -15,7 +15,6 @@ from tracer_gui.look.drawing import CENTRE, draw_plate, draw_text, pen, sized
 from tracer_gui.look.theme import colours, translucent
 from tracer_gui.session.session import Session
 from tracer_gui.state.viewport import TimeWindow
-from tracer_gui.state.views import View
 
 AXIS_PX = 18
 NAMES_PX = 150
@@ -87,7 +86,7 @@ class TimelineDrawing:
         for wanted in searches.wanted:
             self._draw_wanted(wanted)
         self._draw_probes()
-        if self._session.views.current is View.ROUNDS:
+        if searches.stepping:
             self._draw_this_round()
         for leg in searches.legs:
             painter.setPen(leg_pen(leg, searches.colour, 1.3))

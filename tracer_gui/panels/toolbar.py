@@ -64,8 +64,13 @@ class Toolbar(QWidget):
         self.hop = command(self, "One hop of the search", "H", partial(step, True), "skip-next")
         self.stop = command(self, "Stop the search", "Esc", run.stop, "stop")
         self._row.addWidget(button(self.track, "Track"))
-        for action in (self.pause, self.step, self.hop, self.stop):
-            self._row.addWidget(button(action))
+        for action, caption in (
+            (self.pause, ""),
+            (self.step, "Round"),
+            (self.hop, "Hop"),
+            (self.stop, ""),
+        ):
+            self._row.addWidget(button(action, caption))
 
     def _add_status(self) -> None:
         self.status = ShortenedLabel(role="muted")

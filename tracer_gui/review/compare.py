@@ -96,9 +96,9 @@ class PlateStrip(QWidget):
         self._plate: Plate | None = None
         self.setFixedHeight(round(_PLATE.bottom()) + 2)
 
-    def show_plate(self, plate: Plate | None) -> None:
-        self._plate = plate
-        unread = "Plate not readable" if plate else "No plate found"
+    def show_side(self, side: Side | None) -> None:
+        plate = self._plate = side.plate if side else None
+        unread = "Plate found, and not read" if plate else "No plate found" if side else ""
         self.setAccessibleName(plate.text if plate and plate.text else unread)
         self.update()
 

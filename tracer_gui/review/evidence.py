@@ -17,7 +17,7 @@ from tracer_gui.state import decisions, wording
 
 _WEIGHTS = {
     Weight.FOR: (" · supports it", "plus-circle-outline", "confirmed"),
-    Weight.NEUTRAL: ("", "circle-small", "muted"),
+    Weight.NEUTRAL: ("", "circle-medium", "muted"),
     Weight.AGAINST: (" · speaks against it", "minus-circle", "danger"),
 }
 _SELECT_A_HIT = "Select a hit (Down) to see what speaks for and against it."

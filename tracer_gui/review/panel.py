@@ -1,7 +1,7 @@
 """The panel that sets the two vehicles side by side, with their plates and the verdicts."""
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QStackedWidget, QToolButton, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QToolButton, QWidget
 
 from tracer_core.model.review import Basis, ReviewState
 from tracer_gui.look.parts import Panel, button, key_name
@@ -43,13 +43,12 @@ class ComparePanel(Panel):
         self.panes = [VehiclePane(session, name) for name in ("Your choice", "Hit or runner-up")]
         self.plates = [PlateStrip(), PlateStrip()]
         self.stage = QWidget()
-        grid = QGridLayout(self.stage)
-        grid.setContentsMargins(0, 0, 0, 0)
-        grid.setSpacing(4)
-        for column, (pane, plate) in enumerate(zip(self.panes, self.plates, strict=True)):
-            grid.addWidget(pane, 0, column)
-            grid.addWidget(plate, 1, column)
-            grid.setColumnStretch(column, 1)
+        panes, plates = QHBoxLayout(self.stage), QHBoxLayout()
+        for row, parts in ((panes, self.panes), (plates, self.plates)):
+            row.setContentsMargins(0, 0, 0, 0)
+            row.setSpacing(4)
+            for part in parts:
+                row.addWidget(part, 1)
         self.header.addWidget(ShortenedLabel("Both pictures zoom and move together.", "muted"), 1)
         for action in controls:
             self.header.addWidget(button(action))
@@ -57,6 +56,7 @@ class ComparePanel(Panel):
         self._bars.addWidget(self._verdict_bar(commands))
         self._bars.addWidget(self._runner_up_bar(commands))
         self.body.addWidget(self.stage, 1)
+        self.body.addLayout(plates)
         self.body.addWidget(self._bars)
         session.comparing.changed.listen(self._refresh)
 
@@ -84,9 +84,12 @@ class ComparePanel(Panel):
         advice = _LOOKING if searches.shown_is_live and len(searches.waypoints) < 2 else _NO_HIT
         self.panes[0].show_side(sides[0], _NO_SEARCH)
         self.panes[1].show_side(sides[1], advice if searches.shown else "")
+        # For the whole route, so that the pictures hold still from one hit to the next.
+        has_plates = any(each.hit and each.hit.candidate.plate for each in searches.waypoints)
+        has_plates |= any(each and each.plate for each in sides)
         for strip, side in zip(self.plates, sides, strict=True):
-            strip.show_plate(side.plate if side else None)
-            strip.setVisible(any(each and each.plate for each in sides))
+            strip.show_side(side)
+            strip.setVisible(has_plates)
         self._bars.setCurrentIndex(int(self._session.reviewing.runner_up is not None))
         waypoint = searches.selected_waypoint
         replaces = f", hit {waypoint.number} is rejected," if waypoint and waypoint.hit else ""

@@ -71,8 +71,11 @@ class FrameReader:
             if saved := request.stored:
                 return self.stored(saved.moment, saved.frame_jpeg, request.brightness)
             return None
-        moment = self._opened().locate(request.camera, request.time_s)
-        return self.at(moment, request.brightness) if moment else None
+        try:
+            moment = self._opened().locate(request.camera, request.time_s)
+            return self.at(moment, request.brightness) if moment else None
+        finally:  # reading a file can reveal damage or pauses, which the timeline should show
+            self._investigation.spans[request.camera] = self._opened().spans(request.camera)
 
     def at(self, moment: Moment, brightness: int) -> Frame:
         last = self._last

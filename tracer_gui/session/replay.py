@@ -59,6 +59,7 @@ class Replay:
             self.go_to(self._searches.rounds.hop_start(self._searches.place, hops))
 
     def toggle_playing(self) -> None:
+        self._views.show(View.ROUNDS)
         if not self.playing and self._searches.place == self._last:
             self.go_to(0)
         self._set_playing(not self.playing and self._last > 0)
@@ -76,10 +77,9 @@ class Replay:
         self.changed.notify()
 
     def _on_view(self) -> None:
-        if self._views.current is not View.ROUNDS:
-            self._set_playing(False)
-            self._searches.replay(None)
-        elif not self._searches.shown_is_live:
+        self._set_playing(False)
+        self._searches.set_stepping(self._views.current is View.ROUNDS)
+        if self._searches.stepping and not self._searches.shown_is_live:
             self.go_to(0)
 
 

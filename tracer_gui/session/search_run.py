@@ -87,6 +87,18 @@ class SearchRun:
         possible = not (self._searches.busy or self._investigation.site_problem)
         return possible and shown is not None and shown.query.policy == DEFAULT_POLICY
 
+    @property
+    def replan_is_due(self) -> bool:
+        """As after a rejection made at the command line, or with the footage away."""
+        hits = (each.hit for each in self._searches.waypoints if each.hit)
+        return any(hit.is_outdated and hit.review is None for hit in hits)
+
+    def go_on(self) -> None:
+        if self.replan_is_due and self.can_go_on and self._searches.shown:
+            self.replan(self._searches.shown)
+        else:
+            self.keep_looking()
+
     def keep_looking(self, sweep: bool = False, doubt_clocks: bool = False) -> None:
         if self.can_go_on and (shown := self._searches.shown):
             go_on = self._investigation.keep_looking

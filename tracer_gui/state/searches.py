@@ -35,8 +35,9 @@ class Phase(Enum):
 class Searches:
     """At most one search is `live`, and `phase` is its phase.
 
-    While a new search is starting, it has no trajectory yet and `live` is None. While a
-    round is `replayed`, `waypoints` are the route as it stood then.
+    While a new search is starting, it has no trajectory yet and `live` is None. While
+    `stepping`, the round on show is the one `replayed`, or else the latest. While a round is
+    replayed, `waypoints` are the route as it stood then.
     """
 
     def __init__(self, stored: Iterable[Trajectory], links: Iterable[Link] = ()) -> None:
@@ -49,6 +50,7 @@ class Searches:
         self.waypoints: list[Waypoint] = []
         self.selected: Sighting | None = None
         self.closest_selected = False
+        self.stepping = False
         self.replayed: int | None = None
         self._backward = False
         self._rounds: dict[Trajectory, Rounds] = {}
@@ -68,8 +70,8 @@ class Searches:
         """The round whose belief the bars, map and timeline draw."""
         if self.shown is None or not self.shown.rounds:
             return None
-        if self.replayed is not None:
-            return self.shown.rounds[self.replayed]
+        if self.stepping:
+            return self.shown.rounds[self.place]
         chosen = None if self.shown_is_live else self.last_round(self._backward)
         return chosen or self.shown.rounds[-1]
 
@@ -165,6 +167,11 @@ class Searches:
         self.shown, self._backward, self.replayed = trajectory, False, None
         self._trace_route()
         self.select(self.far_end.sighting)
+
+    def set_stepping(self, stepping: bool) -> None:
+        self.stepping, self.replayed = stepping, None
+        self._trace_route()
+        self.changed.notify()
 
     def replay(self, place: int | None) -> None:
         """None goes back to the search as it stands."""

@@ -55,11 +55,9 @@ class Waypoint:
 
     @property
     def is_close_call(self) -> bool:
-        """Once the analyst has decided, it no longer is."""
+        """Once the analyst has decided on it, or put it there, it no longer is."""
         hit = self.hit
-        return (
-            hit is not None and hit.state is ReviewState.PROPOSED and hit.probability < CLOSE_CALL
-        )
+        return hit is not None and not (hit.review or hit.added) and hit.probability < CLOSE_CALL
 
 
 @dataclass(frozen=True)
