@@ -1,17 +1,19 @@
 """One small file for each form of video. A frame shows its time, in tenths of a second."""
 
+import os
 import random
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
 from itertools import accumulate
 from pathlib import Path
 
 import av
 import numpy as np
 
+from tests.footage.fields import field_coded
 from tests.footage.recorders import IMKH_HEADER, dav_bytes
 from tests.videos import numbered_picture, write_video
 from tracer_core.footage.header import read_header
@@ -34,7 +36,6 @@ class Form:
     suffix: str
     write: Callable[[Path], object]
     ticks: Sequence[int] = EVEN
-    size: tuple[int, int] = SIZE
 
     def shown_at(self, after_s):
         """The number on the frame that is on screen, or None in a pause and outside the file."""
@@ -52,6 +53,10 @@ class Form:
         ]
         return sorted((tick + seeded.uniform(0.02, 0.98)) / 10 for tick in near)
 
+    def sampled_times_s(self):
+        """For the slower paths: 10 of those, or all 200 with TRACER_TEST_ALL_TIMES=1."""
+        return self.seeded_times_s()[:: 1 if os.environ.get("TRACER_TEST_ALL_TIMES") else 20]
+
 
 def clip(path, ticks=EVEN, *, origin=0, picture=numbered_picture, **options):
     """`origin` is the timestamp of the frame that shows 0."""
@@ -59,18 +64,18 @@ def clip(path, ticks=EVEN, *, origin=0, picture=numbered_picture, **options):
     return write_video(path, stamps, paint=lambda stamp: picture(stamp - origin), **options)
 
 
-def form(suffix, ticks=EVEN, shown_size=SIZE, **options):
-    return Form(suffix, partial(clip, ticks=ticks, **options), ticks, shown_size)
+def form(suffix, ticks=EVEN, **options):
+    return Form(suffix, partial(clip, ticks=ticks, **options), ticks)
 
 
 def grainy(tick):
     """Large enough to fill an MPEG packet, as real frames do, and so to get its own timestamp."""
-    picture = numbered_picture(tick, (192, 128))
-    picture[72:] = np.random.default_rng(tick).integers(0, 256, (56, 192, 1))
+    picture = numbered_picture(tick)
+    picture[32:] = np.random.default_rng(tick).integers(0, 256, (32, 96, 1))
     return picture
 
 
-GRAINY = {"picture": grainy, "size": (192, 128), "codec_params": "qp=24"}
+GRAINY = {"picture": grainy, "codec_params": "qp=20"}
 
 
 def _night(tick):
@@ -157,11 +162,11 @@ FORMS = {
     "asf": form("asf", codec="wmv2", b_frames=0),
     "ps": form("mpg", container="vob"),
     "ps MPEG-2": form("mpg", container="vob", codec="mpeg2video"),
-    "ps HEVC": form("mpg", shown_size=(192, 128), container="vob", **HEVC, **GRAINY),
-    "ps variable rate": form("mpg", UNEVEN, (192, 128), container="vob", **GRAINY),
-    "ps motion only": form("mpg", BURSTS, (192, 128), container="vob", b_frames=0, **GRAINY),
+    "ps HEVC": form("mpg", container="vob", **HEVC, **GRAINY),
+    "ps variable rate": form("mpg", UNEVEN, container="vob", **GRAINY),
+    "ps motion only": form("mpg", BURSTS, container="vob", b_frames=0, **GRAINY),
     "Hikvision": Form("mp4", partial(_hikvision, b_frames=0, origin=54_321)),
-    "Hikvision large frames": Form("mp4", partial(_hikvision, **GRAINY), size=(192, 128)),
+    "Hikvision large frames": Form("mp4", partial(_hikvision, **GRAINY)),
     "dav": Form("dav", partial(_dav, ticks=EVEN)),
     "dav HEVC": Form("dav", partial(_dav, ticks=EVEN, raw=".hevc", **HEVC)),
     "dav B-frames": Form("dav", partial(_dav, ticks=EVEN, b_frames=2)),
@@ -176,13 +181,14 @@ FORMS = {
     "ts jump back": Form("ts", partial(_joined, parts=RESET)),
     "ts restarts": Form("ts", partial(_joined, parts=RESTARTS, b_frames=0)),
     "ts stray timestamps": Form("ts", partial(_joined, parts=STRAY)),
-    "ps jump back": Form(
-        "mpg", partial(_joined, parts=RESET, container="vob", **GRAINY), size=(192, 128)
-    ),
+    "ps jump back": Form("mpg", partial(_joined, parts=RESET, container="vob", **GRAINY)),
     "rotated": form("mp4", rotation_deg=90, picture=_sideways, size=(64, 96)),
     "wide pixels": form("mp4", size=(48, 64), codec_params="sar=2/1"),
     "tall pixels": form("ts", size=(96, 32), codec_params="sar=1/2"),
     "interlaced": Form("ts", _interlaced),
+    "separate fields": Form(
+        "h264", lambda path: path.write_bytes(field_coded(map(_two_fields, EVEN)))
+    ),
     "grey night": form("mp4", picture=_night, pixel_format="gray"),
     "10 bits": form("mkv", pixel_format="yuv420p10le"),
     "ts change of size": Form("ts", partial(_joined, parts=RESIZED)),
@@ -195,6 +201,17 @@ def write_form(folder, name):
     path = folder / f"{name}.{FORMS[name].suffix}"
     FORMS[name].write(path)
     return path
+
+
+@cache
+def site_of_forms(base):
+    """A camera for each form, named by it. Written once for all the tests that share `base`."""
+    folder = base / "forms"
+    folder.mkdir()
+    recordings = [
+        recording_of(n, name, write_form(folder, name)) for n, name in enumerate(FORMS, 1)
+    ]
+    return site_with(folder / "site", recordings)
 
 
 def recording_of(number, camera, path, start_s=START_S, length_s=None):

@@ -131,8 +131,10 @@ def test_a_damaged_frame_is_an_error_and_later_frames_still_play(tmp_path):
         file.seek(packet.pos)
         file.write(b"\xff" * packet.size)
     index, reader = packet_index(path), VideoReader(path)
-    with pytest.raises(TracerError, match=r"clip\.mp4.*damaged from 1\.3 s to 2\.0 s"):
+    with pytest.raises(TracerError, match=r"clip\.mp4.*damaged from 1\.4 s to 2\.0 s"):
         reader.read(int(index.pts[14]))
+    with pytest.raises(TracerError, match=r"damaged from 1\.3 s to 2\.0 s"):
+        reader.refuse_lost(int(index.pts[13]))
     assert number_in(reader.read(int(index.pts[21]))) == 21
     reader.close()
 

@@ -1,13 +1,17 @@
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from fractions import Fraction
 
+import numpy as np
 import pytest
 
-from tests.videos import number_in, write_video
+from tests.footage.forms import recording_of, site_with
+from tests.videos import number_in, numbered_picture, write_video
 from tracer_core.model.clock import Clock
-from tracer_core.model.errors import TracerError
+from tracer_core.model.errors import TracerError, UnreadableFootage
+from tracer_core.model.picture import Box
 from tracer_core.model.recording import Span
 from tracer_core.model.times import format_time, parse_time
 from tracer_core.site.create import SiteSources, create_site
@@ -67,7 +71,7 @@ def test_the_frame_on_screen_is_the_last_to_have_begun(playback, after_s, number
     assert shown(playback, "gate", after_s) == number
 
 
-def test_a_frame_stays_on_screen_until_the_next_however_late(playback):
+def test_a_frame_stays_on_screen_until_the_next_at_a_low_rate(playback):
     assert [shown(playback, "uneven", after_s) for after_s in (2.9, 3, 4.9, 5)] == [2, 3, 4, 5]
 
 
@@ -167,3 +171,81 @@ def test_sites_load_without_the_slow_libraries():
         "print(*{'cv2', 'torch', 'scipy'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == []
+
+
+def test_a_drifting_clock_stretches_the_frames_times(site):
+    drifting = Site.open(site.folder)
+    drifting.clocks["gate"] = Clock("gate", 2, 60, drift_s_per_day=8640, anchor_s=NINE_S)
+    with Playback(drifting) as playback:
+        assert [shown(playback, "gate", 60 + s) for s in (1.09, 1.11, 10.9, 13.1)] == [
+            9,
+            10,
+            None,
+            1019,
+        ]
+        moment = playback.require("gate", NINE_S + 61.15)
+        assert moment.time_s - NINE_S == pytest.approx(61.1)
+        assert playback.locate("gate", moment.time_s) == moment
+
+
+def test_a_short_file_fills_a_long_ones_gap_and_a_duplicate_adds_nothing(tmp_path):
+    long = write_video(tmp_path / "long.mp4", [*range(20), *range(120, 140)])
+    short = write_video(tmp_path / "short.mp4", 20, first_number=500)
+    recordings = [recording_of(n, "gate", long, NINE_S) for n in (1, 2)]
+    recordings.append(recording_of(3, "gate", short, NINE_S + 5))
+    with Playback(site_with(tmp_path / "site", recordings)) as playback:
+        assert [span.start_s - NINE_S for span in playback.spans("gate")] == [0, 5, 12]
+        assert [shown(playback, "gate", s) for s in (1.9, 2, 5.5, 7, 12)] == [
+            19,
+            None,
+            505,
+            None,
+            20,
+        ]
+        played = list(playback.read_between("gate", NINE_S, NINE_S + 99))
+        assert [moment.recording for moment, _ in played] == [1] * 20 + [3] * 20 + [1] * 20
+        assert playback.step(played[40][0], -21) == played[19][0]
+
+
+def test_a_stated_gap_holds_even_where_the_file_has_frames(tmp_path):
+    whole = recording_of(1, "gate", write_video(tmp_path / "a.mp4"), NINE_S)
+    with Playback(
+        site_with(tmp_path / "site", [replace(whole, gaps=(Span(1, 2.05),))])
+    ) as playback:
+        assert [shown(playback, "gate", s) for s in (0.99, 1, 2.04, 2.06)] == [9, None, None, 20]
+        moment = playback.require("gate", NINE_S + 2.06)
+        assert playback.locate("gate", moment.time_s) == moment
+
+
+def test_a_split_screen_gives_only_the_cameras_pane(tmp_path):
+    def screen(tick):
+        return np.hstack([numbered_picture(tick), numbered_picture(700 + tick)])
+
+    path = write_video(tmp_path / "two.mp4", size=(192, 64), paint=screen)
+    right = replace(recording_of(1, "right", path, NINE_S), width=96, pane=Box(96, 0, 192, 64))
+    with Playback(site_with(tmp_path / "site", [right])) as playback:
+        moment = playback.require("right", NINE_S + 1.2)
+        pictures = playback.read(moment), playback.read(moment, width_px=48)
+    assert [(number_in(each), each.shape) for each in pictures] == [
+        (712, (64, 96, 3)),
+        (712, (32, 48, 3)),
+    ]
+
+
+def test_reading_in_order_at_a_rate_crosses_recordings_and_gaps(playback):
+    played = playback.read_between("gate", NINE_S + 1, NINE_S + 11, per_s=2)
+    assert [number_in(each) for _, each in played] == [10, 15, 200, 205, 210, 215, 1000, 1005]
+
+
+def test_a_missing_recording_can_be_skipped_by_one_reader_alone(tmp_path):
+    gone, _ = (record(tmp_path, "gate", second) for second in (0, 2))
+    site = site_of(tmp_path)
+    gone.unlink()
+    with Playback(site) as playback, Playback(site) as other:
+        with pytest.raises(UnreadableFootage, match="missing") as raised:
+            playback.frames_between("gate", NINE_S, NINE_S + 4)
+        assert (raised.value.camera, raised.value.span) == ("gate", Span(NINE_S, NINE_S + 2))
+        playback.skip(raised.value)
+        assert len(playback.frames_between("gate", NINE_S, NINE_S + 4)[0]) == 20
+        assert playback.spans("gate") == (Span(NINE_S + 2, NINE_S + 4),)
+        assert other.spans("gate") == (Span(NINE_S, NINE_S + 4),)

@@ -58,6 +58,10 @@ def format_of(container: InputContainer) -> str:
     return container.format.name.split(",")[0]
 
 
+def path_of(container: InputContainer) -> Path:
+    return Path(container.name.removeprefix("file:"))
+
+
 def open_video(path: Path, from_byte: int = 0) -> tuple[InputContainer, VideoStream]:
     """The file and its main picture stream. The caller closes the file."""
     with explaining_failures(path):

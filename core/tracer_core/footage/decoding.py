@@ -22,8 +22,6 @@ _LONGEST_WAIT_PACKETS = 34
 
 def decode_packet(packet: "Packet[VideoStream]") -> list[VideoFrame] | None:
     """None if the packet is damaged."""
-    if has_blank_sector(packet):
-        return None
     try:
         return packet.decode()
     except av.FFmpegError:
@@ -61,7 +59,8 @@ class Run:
         decoder = None
         for number, packet in packets:
             decoder = packet.stream.codec_context
-            if self._is_strict and not decoder.is_open:
+            if self._is_strict and decoder.name == "hevc" and not decoder.is_open:
+                # Only when told to stop at the least fault does this decoder report any.
                 decoder.options["err_detect"] = "crccheck+explode"
             self._feed(number, packet)
             yield from self._released()
@@ -84,7 +83,7 @@ class Run:
             self._awaited.append(number)
             self._uncounted.append(number)
         packet.pts, packet.dts = number, None
-        frames = decode_packet(packet)
+        frames = None if self._is_strict and has_blank_sector(packet) else decode_packet(packet)
         if frames is None:
             self._spoil(number)
         self._receive(frames or [], packet.stream.codec_context.reorder_depth)

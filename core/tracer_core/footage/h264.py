@@ -19,7 +19,7 @@ class Slice:
 
     number: int
     next_number: int | None
-    is_field: bool
+    field: int | None  # 0 for the top one, 1 for the bottom, None for a whole frame
 
     def leads_to(self, later: "Slice") -> bool:
         return self.next_number is None or later.number in (self.number, self.next_number)
@@ -82,8 +82,8 @@ def _slice(bits: _Bits, parameters: _Parameters, is_reference: bool) -> Slice:
         bits.golomb()
     number = bits.take(parameters.number_bits)
     following = (number + is_reference) % (1 << parameters.number_bits)
-    is_field = parameters.may_hold_fields and bool(bits.take(1))
-    return Slice(number, None if parameters.may_skip_numbers else following, is_field)
+    field = bits.take(1) if parameters.may_hold_fields and bits.take(1) else None
+    return Slice(number, None if parameters.may_skip_numbers else following, field)
 
 
 def _parameters(bits: _Bits) -> _Parameters:

@@ -26,8 +26,9 @@ from tracer_core.footage.timeline import timeline_of
 from tracer_core.footage.timing import Flags, Numbers
 from tracer_core.model.recording import Span
 
-# An hour at 30 frames/s takes 6 MB to keep, and one pass over the file to build again.
-_INDEXES_KEPT = 64
+# An hour at 30 frames/s takes 5 MB to keep, and one pass over the file to build again.
+_INDEXES_KEPT = 128
+_HOLE_STEPS = 1.9  # one missing frame makes 2, and jitter less
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,7 +90,7 @@ class PacketIndex:
     def is_keyframe(self) -> Flags:
         return _flags(len(self.pts), set(self.packets.frames[self.packets.keyframes]) - {-1})
 
-    @property
+    @cached_property
     def duration_s(self) -> float:
         return self._end_s(int(np.flatnonzero(~self.lost)[-1]))
 
@@ -174,28 +175,26 @@ def _losses(
     """Which frames are lost, and which are followed by frames that the file no longer holds.
 
     Damage spoils all up to the next keyframe, and the few frames before that may be shown later.
+    A loss most likely began within the packet before it.
     """
-    lost, near_junk = np.zeros((2, len(pts)), np.bool_)
-    precedes_hole = np.diff(pts, append=pts[-1]) > 1.5 * step
+    lost, near_break = np.zeros((2, len(pts)), np.bool_)
+    precedes_hole = np.diff(pts, append=pts[-1]) > _HOLE_STEPS * step
     stops, places = np.append(table.first_frames, len(pts)), table.frames_before
-    keyframes = set(scan.keyframes)
-    for number in scan.broken | scan.after_loss | scan.after_junk:
+    for number in scan.broken | scan.after_loss | scan.after_junk | scan.joins:
         place = int(places[number])
         nearby = slice(max(place - reorder_depth - 1, 0), place + reorder_depth)
-        near_junk[nearby] = True
+        near_break[nearby] = True
         stop = stops[np.searchsorted(table.keyframes, number, side="right")]
-        if number in scan.after_loss:  # the loss most likely began within the packet before
+        if number in scan.after_loss:
             lost[nearby.start : stop] = True
         elif number in scan.broken:
             lost[max(place - reorder_depth, 0) : stop] = True
-        elif precedes_hole[nearby].any() and number not in keyframes:
-            lost[nearby.start : stop] = True
-        elif precedes_hole[nearby].any() and not table.stamps_frames:
-            lost[max(place - reorder_depth, 0) : place] = True
+        elif number in scan.after_junk and precedes_hole[nearby].any():
+            lost[nearby.start : stops[np.searchsorted(table.keyframes, number)]] = True
     # A file that was cut off may hold its last frame, but not those to be shown just before it.
     tail = max(len(pts) - 1 - reorder_depth, 0)
-    near_junk[tail:] |= table.stamps_frames and not precedes_hole[:tail].any()
-    return lost, near_junk & precedes_hole
+    near_break[tail:] |= table.stamps_frames and not precedes_hole[:tail].any()
+    return lost, near_break & precedes_hole
 
 
 def _flags(count: int, raised: Collection[int]) -> Flags:

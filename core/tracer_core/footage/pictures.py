@@ -46,24 +46,20 @@ def shape_of(frame: VideoFrame, pixel_aspect: Fraction | None) -> Shape:
 
 def picture_of(frame: VideoFrame, shape: Shape, converter: VideoReformatter) -> Image:
     """A picture of the caller's own: drawing on it leaves the frame as it was."""
-    whole = _first_field(frame) if frame.interlaced_frame else frame
+    instant = _first_field(frame) if frame.interlaced_frame and frame.height % 2 == 0 else frame
     sides = (shape.height, shape.width) if shape.quarter_turns % 2 else (shape.width, shape.height)
-    converted = converter.reformat(whole, *sides, format="bgr24", threads=1)
+    converted = converter.reformat(instant, *sides, format="bgr24", threads=1)
     pixels = np.rot90(converted.to_ndarray(), shape.quarter_turns)
     shares_frame_memory = frame.format.name == "bgr24"
     return np.array(pixels, dtype=np.uint8, order="C", copy=shares_frame_memory or None)
 
 
 def _first_field(frame: VideoFrame) -> VideoFrame:
-    """Given one frame, bwdif keeps the earlier field and fills in the lines between from it.
-
-    So nothing of another instant enters the picture, and the order of reading does not matter.
-    """
+    """The other field is of a later instant, and would put combs on whatever moves."""
     graph = av.filter.Graph()
     source = graph.add_buffer(
         width=frame.width, height=frame.height, format=frame.format, time_base=Fraction(1)
     )
-    graph.link_nodes(source, graph.add("bwdif", "send_frame"), graph.add("buffersink")).configure()
+    graph.link_nodes(source, graph.add("separatefields"), graph.add("buffersink")).configure()
     graph.vpush(frame)
-    graph.vpush(None)
     return graph.vpull()

@@ -47,8 +47,7 @@ class VideoReader:
         self._upcoming: Iterator[tuple[int, VideoFrame]] = iter(())
         self._last: int | None = None  # None: the next read must seek
         self._has_resized = self._needed_run_up = False
-        # Only when told to stop at the least fault does the HEVC decoder report any.
-        self._is_strict = self._source.stream.codec_context.name == "hevc"
+        self._is_strict = True
 
     def close(self) -> None:
         self.release_frames()
@@ -59,17 +58,31 @@ class VideoReader:
         self._kept.clear()
 
     def read(self, pts: int, width_px: int | None = None) -> Image:
-        """With `width_px`, the picture is shrunk to that width if it is wider."""
-        number = int(np.searchsorted(self._index.pts, pts))
-        if number == len(self._index.pts) or self._index.pts[number] != pts:
-            reason = "It has changed since it was imported. Put the original file back."
-            raise UnreadableVideo(self._path, reason)
-        if self._index.lost[number]:
-            raise self._lost(number)
+        """With `width_px`, the picture is shrunk to that width if it is wider.
+
+        This refuses the damage that decoding reveals. For evidence, call `refuse_lost` first.
+        """
+        number = self._number_of(pts)
         with explaining_failures(self._path):
             if number not in self._kept:
                 self._decode_up_to(number)
             return picture_of(self._kept[number], self.shape.at_most(width_px), self._converter)
+
+    def refuse_lost(self, pts: int) -> None:
+        """A frame that follows a loss may decode without complaint, into a smeared picture."""
+        number = self._number_of(pts)
+        if self._index.lost[number]:
+            sound = np.flatnonzero(~self._index.lost)
+            first = int(sound[sound < number].max(initial=-1)) + 1
+            stop = int(sound[sound > number].min(initial=len(self._index.pts)))
+            raise DamagedVideo(self._path, self._index.span_of(first, stop))
+
+    def _number_of(self, pts: int) -> int:
+        number = int(np.searchsorted(self._index.pts, pts))
+        if number == len(self._index.pts) or self._index.pts[number] != pts:
+            reason = "It has changed since it was imported. Put the original file back."
+            raise UnreadableVideo(self._path, reason)
+        return number
 
     def _decode_up_to(self, number: int) -> None:
         keyframe = self._table.keyframe_for(number)
@@ -116,12 +129,6 @@ class VideoReader:
             if list(islice(self._upcoming, 1)):
                 return False
         return count >= _KEYFRAMES_TRIED
-
-    def _lost(self, number: int) -> DamagedVideo:
-        sound = np.flatnonzero(~self._index.lost)
-        first = int(sound[sound < number].max(initial=-1)) + 1
-        stop = int(sound[sound > number].min(initial=len(self._index.pts)))
-        return DamagedVideo(self._path, self._index.span_of(first, stop))
 
     def _keep(self, number: int, frame: VideoFrame) -> None:
         self._last, self._kept[number] = number, frame

@@ -10,15 +10,17 @@ from av.packet import Packet
 from av.video.frame import VideoFrame
 from av.video.stream import VideoStream
 
-from tracer_core.footage.container import format_of
+from tracer_core.footage.container import format_of, path_of
 from tracer_core.footage.h264 import Slice, SliceReader
 from tracer_core.footage.units import length_bytes, starts_with_nonsense
 
 _USUAL_RATE = 25
 # These put packets end to end, so bytes between two are bytes that FFmpeg could not make sense of.
-_TIGHT_FORMATS = ("matroska", "dhav", "flv")
+_TIGHT_FORMATS = ("matroska", "flv")
 _MOST_HEADER_BYTES = 128
 _AVI_CHUNK_HEADER_BYTES = 8
+_MOST_REPEAT_BYTES = 7
+_TS_COUNTER_AT = 3
 _TS_PACKET_BYTES = (188, 192)
 
 
@@ -26,9 +28,9 @@ _TS_PACKET_BYTES = (188, 192)
 class Scan:
     """The picture packets in decoding order, from the first keyframe. Sets hold their numbers.
 
-    `hidden` ones are decoded but have no frame of their own. `broken` ones are marked as damaged.
-    Those `after_loss` lack their start or an earlier frame. Those `after_junk` follow unreadable
-    bytes, which may or may not have held frames.
+    `hidden` ones have no frame of their own. `broken` ones are marked as damaged. Those
+    `after_loss` lack their start or an earlier frame. Those `after_junk` follow unreadable bytes,
+    which may or may not have held frames. At `joins`, frames may be missing but none is harmed.
     """
 
     pts: list[int | None] = field(default_factory=list)
@@ -40,6 +42,7 @@ class Scan:
     broken: set[int] = field(default_factory=set)
     after_loss: set[int] = field(default_factory=set)
     after_junk: set[int] = field(default_factory=set)
+    joins: set[int] = field(default_factory=set)
     first_frame: VideoFrame | None = None
 
 
@@ -68,7 +71,9 @@ def scan_onwards(container: InputContainer, stream: VideoStream, most: int | Non
     Decoding one frame proves that the file plays, and only a frame tells its rotation.
     """
     scan = Scan()
-    is_tight = format_of(container) in _TIGHT_FORMATS
+    # A DAV may hold chunks of other data, which look the same.
+    after_skips = {"dhav": scan.joins} | dict.fromkeys(_TIGHT_FORMATS, scan.after_junk)
+    after_skip = after_skips.get(format_of(container), set())
     listed = _listed_times(container, stream)
     length_size = length_bytes(stream.codec_context)
     slices = _SliceCheck(stream) if stream.codec_context.name == "h264" else None
@@ -83,17 +88,18 @@ def scan_onwards(container: InputContainer, stream: VideoStream, most: int | Non
         scan.dts.append(packet.dts if listed is None else listed.get(position, packet.dts))
         scan.positions.append(position)
         scan.sizes.append(packet.size)
-        if packet.is_discard:
+        if packet.is_discard or _repeats_frame(packet):
             scan.hidden.add(number)
         if packet.is_corrupt:
             scan.broken.add(number)
         if starts_with_nonsense(packet, length_size):
             scan.after_loss.add(number)
-        if is_tight and skipped_bytes > _MOST_HEADER_BYTES:
-            scan.after_junk.add(number)
+        if skipped_bytes > _MOST_HEADER_BYTES:
+            after_skip.add(number)
         if slices:
             slices.check(packet, scan)
-            _excuse_join(scan)
+        if packet.is_keyframe:
+            _excuse_join(container, scan)
         if scan.first_frame is None:
             scan.first_frame = _decoded(stream, packet)
         if most is not None and number + 1 >= most and scan.first_frame is not None:
@@ -105,21 +111,30 @@ def scan_onwards(container: InputContainer, stream: VideoStream, most: int | Non
     return scan
 
 
+def _repeats_frame(packet: "Packet[VideoStream]") -> bool:
+    """MPEG-4 has a packet that only says that nothing changed. It decodes to no frame."""
+    if packet.size > _MOST_REPEAT_BYTES:
+        return False
+    decoder = packet.stream.codec_context
+    return decoder.name == "mpeg4" and not decoder.reorder_depth
+
+
 def _ends_mid_packet(container: InputContainer) -> bool:
     size = container.size or 0
     return format_of(container) == "mpegts" and all(size % each for each in _TS_PACKET_BYTES)
 
 
-def _excuse_join(scan: Scan) -> None:
-    """Where two streams were joined, FFmpeg marks the last packets of the first as corrupt.
-
-    The H.264 decoder can tell whether they are.
-    """
+def _excuse_join(container: InputContainer, scan: Scan) -> None:
+    """Where two TS files were joined, FFmpeg marks the last packets of the first as corrupt."""
     number = len(scan.sizes) - 1
     suspects = scan.broken.intersection((number - 2, number - 1))
-    if suspects and scan.keyframes[-1] == number:
-        scan.broken -= suspects
-        scan.after_junk.add(number)
+    if suspects and format_of(container) == "mpegts" and scan.positions[-1] >= 0:
+        with path_of(container).open("rb") as file:
+            file.seek(scan.positions[-1] + _TS_COUNTER_AT)
+            counts_from_zero = int.from_bytes(file.read(1)) % 16 == 0
+        if counts_from_zero:
+            scan.broken -= suspects
+            scan.joins.add(number)
 
 
 def _decoded(stream: VideoStream, packet: "Packet[VideoStream] | None") -> VideoFrame | None:
@@ -132,12 +147,12 @@ def _with_bytes_skipped(
     container: InputContainer, stream: VideoStream
 ) -> Iterator[tuple["Packet[VideoStream]", int]]:
     """Each picture packet, and the longest run of bytes since the last that is in no packet."""
-    end, skipped = None, 0
+    end = skipped = 0
     with suppress(av.InvalidDataError):
         for packet in container.demux():
             if packet.pos is not None:
-                skipped = max(skipped, 0 if end is None else packet.pos - end)
-                end = packet.pos + packet.size
+                skipped = max(skipped, packet.pos - end if end else 0)
+                end = max(end, packet.pos) + packet.size  # laced sound shares a position
             if packet.stream_index == stream.index and packet.size:
                 yield packet, skipped
                 skipped = 0
@@ -181,8 +196,8 @@ class _SliceCheck:
 
     def _completes_frame(self, current: Slice | None) -> bool:
         first, self._first_field = self._first_field, None
-        if current is None or not current.is_field:
+        if current is None or current.field is None:
             return False
-        if first is None or first.number != current.number:
+        if first is None or first.number != current.number or first.field == current.field:
             self._first_field = current
         return self._first_field is None

@@ -249,6 +249,7 @@ def _camera_picture(
     reader: VideoReader, recording: Recording, pts: int, width_px: int | None
 ) -> Image:
     """The whole frame, or this camera's part of a split screen."""
+    reader.refuse_lost(pts)
     if recording.pane is None:
         return reader.read(pts, width_px)
     scale = min((width_px or recording.width) / recording.width, 1.0)
