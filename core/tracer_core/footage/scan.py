@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import cast
 
 import av
 from av.container import InputContainer
@@ -154,7 +155,7 @@ def _with_bytes_skipped(
                 skipped = max(skipped, packet.pos - end if end else 0)
                 end = max(end, packet.pos) + packet.size  # laced sound shares a position
             if packet.stream_index == stream.index and packet.size:
-                yield packet, skipped
+                yield cast("Packet[VideoStream]", packet), skipped
                 skipped = 0
 
 

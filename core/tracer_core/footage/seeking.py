@@ -56,14 +56,18 @@ class PacketSource:
             for time in (*self._table.seek_times[keyframe], *earlier):
                 with suppress(av.FFmpegError):
                     if time is not None:
-                        yield self._container.seek(time, stream=self.stream)
+                        self._container.seek(time, stream=self.stream)
+                        yield
         elif self._format == "dhav":  # its own seek reads the file from the start
-            yield self.reopen(int(self._table.positions[self._placed[place]]))
+            self.reopen(int(self._table.positions[self._placed[place]]))
+            yield
         elif place >= _RUN_UP_PACKETS:
             position = int(self._table.positions[self._placed[place - _RUN_UP_PACKETS]])
             with suppress(av.FFmpegError):
-                yield self._container.seek(position, unsupported_byte_offset=True)
-        yield self.reopen()
+                self._container.seek(position, unsupported_byte_offset=True)
+                yield
+        self.reopen()
+        yield
 
     def _skip_to(self, keyframe: int, place: int) -> Iterator["Packet[VideoStream]"] | None:
         """Find the last packet up to the keyframe that has a position, and count on from it."""

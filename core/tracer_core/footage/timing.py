@@ -57,7 +57,7 @@ def filled_in(ticks: Ticks, step: float) -> tuple[Ticks, Flags]:
     numbers = np.arange(len(ticks))
     known = np.flatnonzero(~np.isnan(ticks))
     if not len(known):
-        return numbers * step, np.zeros(len(ticks), np.bool_)
+        return numbers.astype(np.float64) * step, np.zeros(len(ticks), np.bool_)
     lateness = ticks[known] - known * step
     before = np.maximum(np.searchsorted(known, numbers, side="right") - 1, 0)
     after = np.minimum(np.searchsorted(known, numbers), len(known) - 1)

@@ -142,7 +142,7 @@ class Playback:
         while True:
             with suppress(DamagedFootage):
                 moment = self.locate(camera, time_s)
-                return moment and (moment, self.read(moment))
+                return None if moment is None else (moment, self.read(moment))
 
     def read_between(
         self, camera: str, start_s: float, end_s: float, per_s: float | None = None
