@@ -1,6 +1,7 @@
 """Adding, checking and relinking footage."""
 
 from contextlib import closing
+from dataclasses import asdict
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -21,6 +22,7 @@ from tracer_core.workflow import footage
 from tracer_core.workflow.footage import Corrections
 
 app = typer.Typer()
+benchmarks = typer.Typer()
 _commands = typer.Typer()
 app.add_typer(_commands, name="footage", help="Add, check or relink footage.", no_args_is_help=True)
 
@@ -128,3 +130,23 @@ def clock(video: Path) -> None:
         raise TracerError(f"No date and time can be read in the first frame of {video}.")
     typer.echo(" or ".join(str(written.at) for written in readings))
     remark("Check that against the picture, then pass it to 'tracer footage add' as --start.")
+
+
+@benchmarks.command("import")
+def import_(
+    recordings: Annotated[int, typer.Option(min=1, max=100_000, help="To import.")] = 10_000,
+    as_json: AsJson = False,
+) -> None:
+    """Time an import and a rescan, and opening a site ten times as large."""
+    from tracer_core.bench.importing import time_import
+
+    with progress_bar() as on_progress:
+        times = time_import(recordings, on_progress)
+    if as_json:
+        print_json(asdict(times))
+        return
+    typer.echo(
+        f"{times.imported:,} recordings: import {times.import_s:.1f} s, rescan "
+        f"{times.rescan_s:.1f} s.\n{times.opened:,} recordings: the site opens in "
+        f"{times.open_site_s:.2f} s, and a case on it in {times.open_case_s:.2f} s."
+    )
