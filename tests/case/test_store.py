@@ -235,3 +235,9 @@ def test_a_cut_off_file_is_refused(case, kept_bytes):
 def test_a_site_file_is_not_taken_for_a_case(case, tmp_path):
     with pytest.raises(TracerError, match="not a Tracer case"):
         Case(tmp_path / "site" / "site.sqlite")
+
+
+def test_a_name_that_is_not_text_is_refused_and_harms_nothing(case):
+    with pytest.raises(TracerError, match="not valid text"):
+        begin(case, "caf\udce9")
+    assert begin(case) == 1

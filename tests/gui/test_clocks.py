@@ -65,6 +65,8 @@ def test_one_moment_is_marked_on_real_frames(analyst, dialog):
     analyst.wait(own.picture.hasFocus)
     QTest.keyClick(own.picture, Qt.Key.Key_Right)
     analyst.wait(lambda: number_on(own) == number_on(trusted) == 20.5 * RATE)
+    assert not dialog.apply.isEnabled()
+    dialog.marking.is_marked.click()
     clock, hit_s = applied(analyst, dialog)
     assert (clock.method, clock.uncertainty_s, hit_s) == ("same moment", 0.5, 40)
 

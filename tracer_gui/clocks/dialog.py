@@ -101,7 +101,8 @@ class ClocksDialog(Dialog):
         return camera in recorder.cameras or camera not in self._site.clocks
 
     def _table(self) -> QTreeWidget:
-        table, words = QTreeWidget(accessibleName="Recorders"), self._session.words
+        table, words = QTreeWidget(), self._session.words
+        table.setAccessibleName("Recorders")
         table.setRootIsDecorated(False)
         table.setHeaderLabels(["Recorder", "Time zone", "Clock", "How it was checked", "Cameras"])
         for each in self._recorders:

@@ -48,14 +48,16 @@ class Page(QWidget):
         raise NotImplementedError
 
     def _field(self, name: str, example: str, width: int = 0) -> QLineEdit:
-        field = QLineEdit(placeholderText=example, accessibleName=name)
+        field = QLineEdit(placeholderText=example)
+        field.setAccessibleName(name)
         field.textEdited.connect(lambda: self.changed.notify())
         if width:
             field.setFixedWidth(width)
         return field
 
     def _choice(self, name: str, *options: str) -> QComboBox:
-        choice = QComboBox(accessibleName=name)
+        choice = QComboBox()
+        choice.setAccessibleName(name)
         choice.addItems(options)
         choice.currentIndexChanged.connect(lambda: self.changed.notify())
         return choice
@@ -64,15 +66,15 @@ class Page(QWidget):
 class TypingPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.offset = self._field("The clock is", "7 min 30 s, or 0", 190)
+        self.offset = self._field("The clock is", "e.g. 7 min 30 s, or 0", 190)
         self.side = self._choice(
             "Slow or fast", "slow (behind the true time)", "fast (ahead of it)"
         )
-        self.shown = self._field("It showed", "2026-05-04 09:01:23", 190)
-        self.actual = self._field("The true time was", "2026-05-04 09:08:53", 190)
-        self.drift = self._field("Drift", "0 s", 190)
+        self.shown = self._field("It showed", "e.g. 2026-05-04 09:01:23", 190)
+        self.actual = self._field("The true time was", "e.g. 2026-05-04 09:08:53", 190)
+        self.drift = self._field("Drift", "none", 190)
         self.drift_side = self._choice("Lost or gained", "lost a day", "gained a day")
-        self.within = self._field("To within", "2 s", 190)
+        self.within = self._field("To within", "e.g. 2 s", 190)
         self.zone = self._field("Time zone", self._site.map.timezone, 190)
         self.note = self._field("Note", "Who checked it, and against what")
         zones = QCompleter(sorted(available_timezones()), self.zone)
@@ -103,7 +105,7 @@ class TypingPage(Page):
             (self.drift, duration(clock.drift_s_per_day) if clock.drift_s_per_day else ""),
             (self.within, duration(clock.uncertainty_s) if clock.uncertainty_s else ""),
             (self.zone, clock.timezone),
-            (self.note, clock.note),
+            (self.note, clock.note if clock.method is ClockMethod.TYPED else ""),
         ):
             field.setText(text)
         self.side.setCurrentIndex(clock.offset_s < 0)
@@ -120,6 +122,8 @@ class TypingPage(Page):
             raise Incomplete("Type how far off the clock is, or 0 if you found it right.")
         if shown and offset is actual is drift is None:
             raise Incomplete("Type the true time at that moment.")
+        if offset or actual:  # a new offset would drop these two, and they are on screen
+            within, note = self.within.text().strip() or None, self.note.text()
         typed = Typed(
             None if offset is None else _signed_s(offset),
             None if drift is None else _signed_s(drift),
@@ -148,7 +152,9 @@ class MarkingPage(Page):
         self.trusted = MomentView(session, background, "Clock to trust")
         self.within = self._field("To within", duration(MARKING_S), 90)
         self.finds_drift = QCheckBox("Keep the last check too, and work out the drift")
-        self.finds_drift.toggled.connect(lambda: self.changed.notify())
+        self.is_marked = QCheckBox("&Both show the same instant, to within")
+        for box in (self.is_marked, self.finds_drift):
+            box.toggled.connect(lambda: self.changed.notify())
         views = QHBoxLayout()
         views.setSpacing(16)
         for view in (self.own, self.trusted):
@@ -156,7 +162,7 @@ class MarkingPage(Page):
             views.addWidget(view, 1)
         column = QVBoxLayout(self)
         column.addLayout(views, 1)
-        column.addLayout(_row(label("The same instant, to within"), self.within, self.finds_drift))
+        column.addLayout(_row(self.is_marked, self.within, self.finds_drift))
 
     def show_recorder(self, recorder: Recorder) -> None:
         """Checked clocks come first, and among them the cameras that may show the same street."""
@@ -168,12 +174,15 @@ class MarkingPage(Page):
         others.sort(key=lambda c: (site.clocks[c].method is ClockMethod.UNCHECKED, c not in linked))
         self.own.offer([camera for camera in filmed if camera in recorder.cameras])
         self.trusted.offer(others)
+        self.is_marked.setChecked(False)
         self.finds_drift.setChecked(False)
         self.finds_drift.setEnabled(recorder.clock.method is not ClockMethod.UNCHECKED)
 
     def clock(self) -> Clock:
         if not (self.own.moment and self.trusted.moment):
             raise Incomplete("This takes footage from this recorder and from another.")
+        if not self.is_marked.isChecked():
+            raise Incomplete("Tick the box once both pictures show the same instant.")
         within_s = parse_duration(self.within.text()) if self.within.text().strip() else MARKING_S
         moments = self.own.moment, self.trusted.moment
         return matched_clock(self._site, *moments, within_s, self.finds_drift.isChecked())
@@ -192,7 +201,8 @@ class SuggestionPage(Page):
         column = QVBoxLayout(self)
         column.setSpacing(12)
         column.addWidget(self.text)
-        column.addWidget(label(caution, "muted", wrap=True))
+        self._caution = label(caution, "muted", wrap=True)
+        column.addWidget(self._caution)
         column.addStretch()
 
     def show_suggestions(self, suggestions: Sequence[Suggestion], problem: str = "") -> None:
@@ -204,6 +214,7 @@ class SuggestionPage(Page):
     def show_recorder(self, recorder: Recorder) -> None:
         super().show_recorder(recorder)
         self.text.setText(found.reason if (found := self._suggestion()) else self._lack)
+        self._caution.setVisible(found is not None)
 
     def clock(self) -> Clock:
         if found := self._suggestion():

@@ -51,8 +51,10 @@ class VerifyDialog(WorkDialog):
     ) -> None:
         super().__init__(owner, _TITLE)
         self._owner, self._session = owner, session
-        self.table = QTreeWidget(accessibleName="Findings")
-        self.head = QLineEdit(head, placeholderText="From a report", accessibleName="Log’s head")
+        self.table = QTreeWidget()
+        self.table.setAccessibleName("Findings")
+        self.head = QLineEdit(head, placeholderText="From a report")
+        self.head.setAccessibleName("Log’s head")
         self.detail = label(wrap=True)
         for widget in (self.table, self.head, self.detail):
             widget.setParent(self)

@@ -11,6 +11,7 @@ from sqlite_utils import Database
 
 from tracer_core.case.analyst import analyst_name
 from tracer_core.model.audit import Logged
+from tracer_core.model.errors import TracerError
 
 KINDS = {kind.__name__: kind for kind in get_args(Logged)}
 _DECODERS = {name: msgspec.json.Decoder(kind) for name, kind in KINDS.items()}
@@ -51,8 +52,13 @@ def add(db: Database, edition: int, value: Logged, query: int | None = None) -> 
     """Within the caller's transaction. Returns the entry's number."""
     last, previous = head(db)
     now = datetime.now(UTC).isoformat(timespec="milliseconds")
-    kind, data = type(value).__name__, msgspec.json.encode(value).decode()
-    row = Row(last + 1, query, kind, edition, now, analyst_name(), "", data)
+    try:
+        data = msgspec.json.encode(value).decode()
+    except UnicodeEncodeError as error:
+        raise TracerError(
+            f"The case cannot log {error.object!a}, which is not valid text. Use another name."
+        ) from error
+    row = Row(last + 1, query, type(value).__name__, edition, now, analyst_name(), "", data)
     row = row._replace(hash=row.hash_after(previous))
     db.execute(f"INSERT INTO log ({COLUMNS}) VALUES ({', '.join('?' * len(row))})", row)
     db.execute("UPDATE head SET id = ?, hash = ?", [row.id, row.hash])

@@ -44,8 +44,9 @@ class Retiming:
             return self._moment(value) if value.camera in self._moved else value
         if isinstance(value, tuple):
             return tuple(map(self._move, value))
-        changes = {name: self._move(getattr(value, name)) for name in _timed(type(value))}
-        if _has_span(type(value)) and value.camera in self._moved:
+        kind = value.__class__
+        changes = {name: self._move(getattr(value, name)) for name in _timed(kind)}
+        if _has_span(kind) and value.camera in self._moved:
             changes["span"] = self._span(value.camera, value.span)
         return replace(value, **changes) if changes else value
 

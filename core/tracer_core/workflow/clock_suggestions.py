@@ -172,7 +172,7 @@ def _suggestion(recorder: Recorder, ranges: list[list[float]]) -> Suggestion:
     offset_s = round(mean(middles_s))
     if (hours_s := round(offset_s / _HOUR_S) * _HOUR_S) and low_s <= hours_s <= high_s:
         offset_s = hours_s  # a zone or daylight saving, most likely
-    within_s = round(max(offset_s - low_s, high_s - offset_s, 1))
+    within_s = round(max(offset_s - low_s, high_s - offset_s, _UNSEEN_S))
     moves = count(len(ranges), "confirmed move")
     clock = replace(
         recorder.clock,

@@ -32,7 +32,7 @@ def verify_case(
             raise TracerError(f"There is nothing at {each}. Check the path.")
     log = check_log(path.absolute(), on_progress)
     findings = [Finding("Log", Result.CHANGED, change) for change in log.changes]
-    findings = findings or [Finding("Log", Result.UNCHANGED, f"All {log.last:,} entries match.")]
+    findings = findings or [Finding("Log", Result.UNCHANGED, f"Whole, up to entry {log.last:,}.")]
     if head:
         findings.append(_head(log, head))
     exports: list[Exported] = []

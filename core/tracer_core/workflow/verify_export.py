@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
+from io import FileIO
 from pathlib import Path
 from typing import IO
 
@@ -85,7 +86,7 @@ def _members(path: Path) -> Iterator[list[Member]]:
     """Only what is there is opened, never a path that a manifest names."""
     if path.is_dir():
         files = sorted(each for each in path.rglob("*") if each.is_file())
-        yield [(each.relative_to(path).as_posix(), partial(each.open, "rb")) for each in files]
+        yield [(each.relative_to(path).as_posix(), partial(FileIO, each)) for each in files]
     else:
         with zipfile.ZipFile(path) as bundle:
             packed = (each for each in bundle.infolist() if not each.is_dir())
