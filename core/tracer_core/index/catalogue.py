@@ -93,7 +93,7 @@ class Catalogue:
             self._put("plates", id_, plate.confidence, plate.fingerprint, plate.crop_jpeg)
         span = Span(track.start_s, track.end_s + SLIVER_S)
         for part in self.timetable.sections(Scope((track.camera,), span)):
-            place = self.id, part.recording, part.start_s
+            place = self.id, part.recording, self.timetable.offset_s(part.recording, track.start_s)
             self._put("parts", *place, id_, part.end_s, track.plate_text is not None)
         return replace(track, id=id_)
 

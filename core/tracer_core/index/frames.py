@@ -12,7 +12,7 @@ from tracer_core.model.errors import TracerError
 from tracer_core.model.picture import Image
 from tracer_core.model.recording import Moment, Span
 from tracer_core.site.playback import Playback
-from tracer_core.vision.flow import sketch
+from tracer_core.vision.flow import sketch, sketch_size
 
 DETECT_EVERY_S = 0.4  # the detector is most of the cost; less often loses fast vehicles
 STEPS_PER_DETECTION = 3  # of optical flow
@@ -73,5 +73,7 @@ def _ahead(playback: Playback, camera: str, plan: Sequence[tuple[float, bool]]) 
 
 def _read(playback: Playback, camera: str, time_s: float, is_due: bool) -> Frame:
     moment = playback.require(camera, time_s)
-    picture = playback.read(moment)
-    return Frame(moment, sketch(picture), picture if is_due else None)
+    recording = playback.recording(moment.recording)
+    size = sketch_size(recording.width, recording.height)
+    picture = playback.read(moment, None if is_due else size[0])
+    return Frame(moment, sketch(picture, size), picture if is_due else None)

@@ -103,10 +103,11 @@ def _turns_back(earlier: _Ends, later: _Ends) -> bool:
 
 
 def _look_alike(first: _Ends, second: _Ends) -> bool:
-    if first.colours is None or second.colours is None:
+    if agreement(first.track.plate, second.track.plate) is Agreement.DIFFERENT:
         return False
-    plates = agreement(first.track.plate, second.track.plate)
-    return plates is not Agreement.DIFFERENT and first.colours @ second.colours >= SAME_COLOUR
+    if first.colours is None or second.colours is None:  # its picture was deleted
+        return True
+    return bool(first.colours @ second.colours >= SAME_COLOUR)
 
 
 def _both(earlier: Track, later: Track) -> Track:

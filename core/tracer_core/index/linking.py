@@ -13,15 +13,15 @@ from tracer_core.model.plates import plate_ratio
 from tracer_core.model.progress import OnProgress, Progress
 from tracer_core.model.recording import Span
 from tracer_core.model.tracks import Scope, Track
-from tracer_core.model.world import Matcher
 from tracer_core.routes.duration import Duration
 from tracer_core.routes.network import RouteNetwork
+from tracer_core.vision.calibration import Calibration
 
 SURE = 0.8  # over a half, so that links are one to one; more gives fewer and truer ones
 UNEXPLAINED = 0.1  # the weight of "it went to no linked camera, and the other came from none"
 TRAVEL_SHARE = 0.98
 EARLY_S = 3.0  # adjoining views, and clocks that differ a little
-CLOSEST = 4  # by similarity, of the tracks that arrive in time
+LEAST_WEIGHT = 0.002  # a lighter pairing sways nothing, and would take memory
 LEAST_SIDE_PX = 24
 STAYED_OVERLAP = 0.3
 _BLOCK_S = 3600.0
@@ -38,7 +38,7 @@ class _Pairing:
 
 
 def linked_visits(
-    store: TrackStore, network: RouteNetwork, matcher: Matcher, on_progress: OnProgress
+    store: TrackStore, network: RouteNetwork, matcher: Calibration, on_progress: OnProgress
 ) -> list[Visit]:
     """Each chain of sure links as a vehicle of its own, so that no move spans a doubt."""
     headings, cameras = store.headings(), store.site.map.cameras
@@ -64,7 +64,7 @@ def linked_visits(
 
 
 def _pairings(
-    leaving: Sequence[Track], store: TrackStore, network: RouteNetwork, matcher: Matcher
+    leaving: Sequence[Track], store: TrackStore, network: RouteNetwork, matcher: Calibration
 ) -> Iterator[_Pairing]:
     source, left_s = leaving[0].camera, np.array([track.end_s for track in leaving])
     vectors, shares = _vectors(leaving, matcher), network.moves([source])
@@ -78,15 +78,15 @@ def _pairings(
         arrivals_per_s = max(len(arriving) / max(np.ptp(came_s), 60.0), _FEWEST_ARRIVALS_PER_S)
         for track, vector in zip(leaving, vectors, strict=True):
             gaps_s = came_s - track.end_s
-            rows = np.flatnonzero((gaps_s > -EARLY_S) & (gaps_s < longest_s))
-            rows = rows[came_s[rows] > track.start_s]
-            closest = set(rows[np.argsort(-theirs[rows] @ vector)[:CLOSEST]])
-            for row in rows:
-                plates = plate_ratio(track.plate, arriving[row].plate)
-                if row in closest or plates > 1:
-                    looks = matcher.compare(vector[None], theirs[[row]]).likelihood_ratio
-                    prior = shares.get(target, 0.0) * _density(travel, gaps_s[row]) / arrivals_per_s
-                    yield _Pairing(track.id, arriving[row].id, prior * looks * plates)
+            in_time = (gaps_s > -EARLY_S) & (gaps_s < longest_s) & (came_s > track.start_s)
+            if not len(rows := np.flatnonzero(in_time)):
+                continue
+            priors = shares.get(target, 0.0) * _density(travel, gaps_s[rows]) / arrivals_per_s
+            weights = priors * matcher.ratios(vector[None], theirs[rows])[0]
+            for row, weight in zip(rows, weights.tolist(), strict=True):
+                weight *= plate_ratio(track.plate, arriving[row].plate)
+                if weight > LEAST_WEIGHT:
+                    yield _Pairing(track.id, arriving[row].id, weight)
 
 
 def _chains(pairings: Sequence[_Pairing]) -> Iterator[list[int]]:
@@ -119,12 +119,11 @@ def _driving(tracks: Sequence[Track]) -> list[Track]:
     ]
 
 
-def _vectors(tracks: Sequence[Track], matcher: Matcher) -> Floats:
+def _vectors(tracks: Sequence[Track], matcher: Calibration) -> Floats:
     return matcher.vectors(np.array([track.features for track in tracks]), tracks[0].camera)
 
 
-def _density(travel: Duration, gap_s: float) -> float:
+def _density(travel: Duration, gaps_s: Floats) -> Floats:
     """Per second, blurred by how far a track's ends may lie from the edges of the view."""
-    reach_s = EARLY_S + 0.1 * max(gap_s, 0.0)
-    before, after = travel.by(np.array([gap_s - reach_s, gap_s + reach_s]))
-    return float(after - before) / (2 * reach_s)
+    reach_s = EARLY_S + 0.1 * np.maximum(gaps_s, 0.0)
+    return np.asarray((travel.by(gaps_s + reach_s) - travel.by(gaps_s - reach_s)) / (2 * reach_s))

@@ -20,12 +20,14 @@ _CELL_PX = 6
 _CHANGED_LEVELS, _CHANGED_CELLS = 10, 3  # above a sensor's noise, and a clock's last digit
 
 
-def sketch(frame: Image) -> Image:
-    """The frame, small and grey."""
-    height, width = frame.shape[:2]
+def sketch_size(width: int, height: int) -> tuple[int, int]:
     scale = min(math.sqrt(SKETCH_PIXELS / (width * height)), 1.0)
-    small = resized(frame, max(round(width * scale), 1), max(round(height * scale), 1))
-    return np.asarray(cv2.cvtColor(small, cv2.COLOR_BGR2GRAY), np.uint8)
+    return max(round(width * scale), 1), max(round(height * scale), 1)
+
+
+def sketch(frame: Image, size: tuple[int, int]) -> Image:
+    """The frame, small and grey."""
+    return np.asarray(cv2.cvtColor(resized(frame, *size), cv2.COLOR_BGR2GRAY), np.uint8)
 
 
 def shifts(

@@ -22,8 +22,7 @@ BYTETracker: Any = import_ultralytics("ultralytics.trackers.byte_tracker").BYTET
 Boxes: Any = import_ultralytics("ultralytics.engine.results").Boxes
 
 SURE_SCORE = 0.55  # a weaker detection may continue a track, and does not start one
-LOST_DETECTIONS = 5  # more bridges longer misses, and hands more tracks to the next vehicle
-LONGEST_STEP_S = 2.5  # between frames; nothing is followed across a longer gap
+LOST_S = 2.5  # more bridges longer misses, and hands more tracks to the next vehicle
 MOST_COST = 0.65  # more breaks fewer tracks, and mixes more
 COLOUR_WEIGHT, SAME_COLOUR = 2.0, 0.85
 # Where flow has lost a vehicle, its box and the detections are widened by this many of their own
@@ -57,7 +56,7 @@ class Tracker(BYTETracker):  # type: ignore[misc]
                 track_high_thresh=0.0,
                 track_low_thresh=0.0,
                 new_track_thresh=SURE_SCORE,
-                track_buffer=LOST_DETECTIONS,
+                track_buffer=np.inf,  # it counts detections, and still frames get none
                 match_thresh=MOST_COST,
             )
         )
@@ -77,7 +76,7 @@ class Tracker(BYTETracker):  # type: ignore[misc]
     def advance(self, sketch: Image, time_s: float, frame_size: tuple[int, int]) -> None:
         before, step_s = self._sketch, time_s - self._time_s
         self._sketch, self._time_s, self._frame_size = sketch, time_s, frame_size
-        if before is None or step_s > LONGEST_STEP_S:
+        if before is None or step_s > LOST_S:
             self.reset()
             self._followed.clear()
         elif followed := list(self._followed.values()):
@@ -94,6 +93,14 @@ class Tracker(BYTETracker):  # type: ignore[misc]
         """The number of the track that each row belongs to, for the rows that belong to one."""
         self._boxes = found.boxes.astype(float)
         self._colours = np.array([colours(Box(*box).crop(frame)) for box in found.boxes])
+        self.lost_stracks: list[Any] = [
+            each
+            for each in self.lost_stracks
+            if self._time_s - self._followed[each].seen_s < LOST_S
+        ]
+        # Of two tracks in one place ByteTrack keeps the older. Here the one that is seen must stay.
+        for track in self._followed:
+            track.start_frame = self.frame_id + 1
         self.update(Boxes(np.column_stack([found.boxes, found.scores, found.kinds]), frame.shape))
         numbers = {}
         for track in self.tracked_stracks:
