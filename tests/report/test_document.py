@@ -10,11 +10,17 @@ import pytest
 from tests.report import cases
 from tests.report.cases import NINE_S, exported, pdf_pages, pdf_text
 from tracer_core.model.audit import CaseDetails, LookedFor
+from tracer_core.model.clock import Clock, ClockMethod
+from tracer_core.model.errors import TracerError
 from tracer_core.model.events import Outcome
 from tracer_core.model.recording import Span
-from tracer_core.model.review import ReviewState
+from tracer_core.model.review import Basis, ReviewState
 from tracer_core.report import fonts
+from tracer_core.report.choices import Kind
+from tracer_core.site.store import Site
 from tracer_core.vision.weights import DETECTOR
+from tracer_core.workflow.cases import new_case_on_site
+from tracer_core.workflow.clocks import correct_clock
 from tracer_core.workflow.investigation import Investigation
 from tracer_core.workflow.review import add_note, note_watched, review_hit
 
@@ -55,7 +61,7 @@ def test_the_report_holds_all_that_a_prosecutor_needs(case, name):
     source = case.parent / "footage" / "b" / "b_20260504_090000.mp4"
     for expected in [
         *("CR-17", "Roads Unit", "DC 4471", "Prosecutor", "A collision", "Warrant 9"),
-        "Red van: the analyst confirmed 1 sighting",
+        "Red van: the analyst confirmed 1 sighting (1 on the plate)",
         "last seen at 彌敦道 on 4 May 2026, 09:00:07 WEST (UTC+01:00)",
         "Recorder’s time 2026-05-04 09:00:07.0",
         "b_20260504_090000.mp4 Frame 0:07.000 into the file",
@@ -84,7 +90,7 @@ def test_hits_that_are_not_confirmed_stand_apart_and_are_marked(case):
     confirmed = between(text, "the confirmed sightings", "Proposals that are not confirmed")
     unconfirmed = between(text, "Proposals that are not confirmed", "Rejected hits")
     assert "Quay Rd" not in confirmed and "Bridge Rd" not in confirmed + unconfirmed
-    assert "3 Quay Rd NOT REVIEWED" in unconfirmed
+    assert "Hit 3 · Quay Rd NOT REVIEWED" in unconfirmed
     assert "Bridge Rd Rejected" in between(text, "Rejected hits", "Runners-up")
     assert "3?" in text and "1?" not in text
     assert "4 s, confirmed leg" in text and "8 s, inferred leg" in text
@@ -92,7 +98,7 @@ def test_hits_that_are_not_confirmed_stand_apart_and_are_marked(case):
     with Investigation.open(case) as investigation:
         review_hit(investigation, 1, cases.REJECTED, ReviewState.UNSURE)
     text = pdf_text(exported(case, "r.pdf"))
-    assert "2 Bridge Rd UNSURE" in between(text, "Proposals that are not", "Rejected hits")
+    assert "Hit 2 · Bridge Rd UNSURE" in between(text, "Proposals that are not", "Rejected hits")
     assert text.count("4 s, proposed leg") == 2
 
 
@@ -119,6 +125,33 @@ def test_the_case_reports_the_same_with_site_and_footage_gone(case):
     shutil.rmtree(case.parent / "footage")
     shutil.rmtree(case.parent / "van site")
     assert content() == before
+
+
+def test_a_corrected_clock_shows_beside_the_recorders_time_and_clips_still_follow(case):
+    clock = Clock("b", offset_s=2, method=ClockMethod.TYPED)
+    correct_clock(Site.open(case.parent / "van site"), clock, case)
+    text = pdf_text(exported(case, "r.pdf"))
+    assert "09:00:09.0 WEST (UTC+01:00) Recorder’s time 2026-05-04 09:00:07.0" in text
+    assert "0:07.000 into the file" in between(text, "Hit 1 · ", "Review")
+    assert "彌敦道 b Typed by the analyst: 2 s slow" in text
+    clip = sorted(exported(case, "clips", Kind.CLIPS).iterdir())[1]
+    assert cases.sharpness(cases.video_frames(clip)[2.6], cases.vehicle_box("b", 7.6)) > 70
+
+
+def test_a_confirmed_hit_with_a_concern_is_flagged_on_the_first_page(case):
+    with Investigation.open(case) as investigation:
+        review_hit(investigation, 1, cases.REJECTED, ReviewState.CONFIRMED, Basis.MARK)
+    pages = pdf_pages(exported(case, "r.pdf"))
+    assert "with a concern noted" in pages[0] and "1 on a distinctive mark" in pages[0]
+    assert "CONCERN" in between(" ".join(pages), "Hit 2 · ", "Proposals that")
+
+
+def test_a_case_with_no_search_reports_that_and_has_no_video(case):
+    empty = case.with_name("empty.tracer")
+    new_case_on_site(empty, case.parent / "van site")
+    assert "No vehicle has been followed" in pdf_text(exported(empty, "r.pdf"))
+    with pytest.raises(TracerError, match="No vehicle has been followed"):
+        exported(empty, "r.mp4")
 
 
 def test_a_site_with_no_positions_gets_a_diagram_with_no_scale(folder):

@@ -125,7 +125,7 @@ def test_originals_are_copied_checked_and_logged(case, folder):
 
 
 def test_the_command_exports_and_keeps_the_details_for_next_time(case, folder, tracer_program):
-    tracer_program.output("report", case, folder / "r.csv", "--case-number", "CR-17")
+    exported(case, "r.csv", details=CaseDetails(number="CR-17"))
     out = folder / "r.PDF"
     answer = tracer_program.json("report", case, out, "--analyst", "DC 1", "--unmask", "b:0,0,9,9")
     assert answer == {"path": str(out), "files": {"r.PDF": sha256(out.read_bytes())}}

@@ -88,8 +88,12 @@ class ExportDialog(Dialog):
         self.body.addLayout(row, 1)
         self.message.hide()
 
-    def _while_open(self, call: Callable[[Answer], object]) -> Callable[[Answer], object]:
-        return lambda answer: isValid(self) and call(answer)
+    def _while_open(self, call: Callable[[Answer], object]) -> Callable[[Answer], None]:
+        def guarded(answer: Answer) -> None:
+            if isValid(self):
+                call(answer)
+
+        return guarded
 
     def _run(self, work: Callable[[OnProgress], Answer], then: Callable[[Answer], object]) -> Task:
         done, failed = self._while_open(then), self._while_open(self._fail)
@@ -104,7 +108,7 @@ class ExportDialog(Dialog):
         self._make_preview()
 
     def _make_preview(self) -> None:
-        def if_newest(call: Callable[[Answer], object]) -> Callable[[Answer], object]:
+        def if_newest(call: Callable[[Answer], object]) -> Callable[[Answer], None]:
             return self._while_open(lambda answer: task.cancelled or call(answer))
 
         self._stop_preview()

@@ -66,7 +66,8 @@ class ExportForm(QWidget):
         self.vehicles.addItem("All vehicles", None)
         for trajectory in session.searches.all:
             self.vehicles.addItem(trajectory.name, trajectory.query.id)
-        self.blur = QRadioButton("&Blur all but the followed vehicle", checked=True)
+        self.blur = QRadioButton("&Blur all but the followed vehicle")
+        self.blur.setChecked(True)
         self.unaltered = QRadioButton("B&lur nothing: bystanders will show")
         self.unmask = QPushButton("&Unmask an area…", autoDefault=False)
         self._unmasked = label(role="aside")

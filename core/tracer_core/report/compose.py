@@ -1,9 +1,11 @@
 """The report: its first page, and the order of all that follows."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import count as counter
 
 from tracer_core.model.clock import ClockMethod
+from tracer_core.model.evidence import BASES
 from tracer_core.model.progress import OnProgress, Progress
 from tracer_core.model.review import ReviewState
 from tracer_core.model.route import Waypoint
@@ -89,8 +91,10 @@ def _summary(facts: CaseFacts) -> Iterator[Block]:
         for each in facts.vehicles
     )
     yield Table(("Vehicle", *_COUNTED, "Search"), (46, 19, 22, 15, 17, 55), rows)
-    if left_out := len(facts.trajectories) - len(facts.vehicles):
-        yield Paragraph(f"This report leaves out {count(left_out, 'other vehicle')} of the case.")
+    if facts.left_out:
+        yield Paragraph(
+            f"This report leaves out {count(facts.left_out, 'other vehicle')} of the case."
+        )
 
 
 def _finding(facts: CaseFacts, vehicle: Vehicle) -> str:
@@ -103,19 +107,26 @@ def _finding(facts: CaseFacts, vehicle: Vehicle) -> str:
     name, established = isolated(vehicle.trajectory.name), vehicle.established
     if len(established) == 1:
         return f"{name} was marked {seen(established[0])}. No other sighting is confirmed."
+    reviews = (each.hit.review for each in established if each.hit and each.hit.review)
+    bases = Counter(BASES[each.basis] for each in reviews if each.basis)
+    grounds = "; ".join(f"{number} on {basis}" for basis, number in bases.items())
     return (
-        f"{name}: the analyst confirmed {count(len(established) - 1, 'sighting')} besides the "
-        f"starting point. By these, it is first seen {seen(established[0])}, and last seen "
+        f"{name}: the analyst confirmed {count(len(established) - 1, 'sighting')} ({grounds}). "
+        f"Counting the starting point, it is first seen {seen(established[0])}, and last seen "
         f"{seen(established[-1])}."
     )
 
 
 def _cautions(facts: CaseFacts) -> Iterator[str]:
-    if unconfirmed := sum(len(each.route) - len(each.established) for each in facts.vehicles):
+    if facts.unconfirmed:
         yield (
-            f"Not confirmed: {count(unconfirmed, 'hit')}. What the program proposed and the "
+            f"Not confirmed: {count(facts.unconfirmed, 'hit')}. What the program proposed and the "
             "analyst has not confirmed is marked, is set out apart, and is no finding."
         )
+    if flagged := sum(
+        bool(each.concerns_at(w)) for each in facts.vehicles for w in each.established
+    ):
+        yield f"Confirmed, but with a concern noted beside it: {count(flagged, 'sighting')}."
     cameras = {waypoint.moment.camera for each in facts.vehicles for waypoint in each.route}
     if unchecked := sum(facts.clocks[id_].method is ClockMethod.UNCHECKED for id_ in cameras):
         yield (

@@ -7,6 +7,7 @@ from pathlib import PureWindowsPath
 
 from tracer_core.model.audit import CaseDetails, HashedFile, LookedFor
 from tracer_core.model.clock import Clock
+from tracer_core.model.concerns import Concern
 from tracer_core.model.map_layout import MapLayout, lay_out
 from tracer_core.model.network import SiteMap
 from tracer_core.model.plates import Plate
@@ -27,14 +28,22 @@ class Vehicle:
     route: tuple[Waypoint, ...]
     rejected: tuple[Waypoint, ...]
     legs: tuple[Leg, ...]
-    stale: str = ""
+    concerns: Mapping[int, Sequence[Concern]]
+    stale: str
 
     @classmethod
-    def of(cls, trajectory: Trajectory, site: SiteMap, stale: str = "") -> "Vehicle":
+    def of(
+        cls,
+        trajectory: Trajectory,
+        site: SiteMap,
+        concerns: Mapping[int, Sequence[Concern]],
+        stale: str,
+    ) -> "Vehicle":
         waypoints = waypoints_of(trajectory)
         route = tuple(each for each in waypoints if each.state is not ReviewState.REJECTED)
         rejected = tuple(each for each in waypoints if each.state is ReviewState.REJECTED)
-        return cls(trajectory, route, rejected, tuple(legs_of(route, set(site.links))), stale)
+        legs = tuple(legs_of(route, set(site.links)))
+        return cls(trajectory, route, rejected, legs, concerns, stale)
 
     @property
     def established(self) -> list[Waypoint]:
@@ -47,11 +56,18 @@ class Vehicle:
     def plate_at(self, waypoint: Waypoint) -> Plate | None:
         return waypoint.hit.candidate.plate if waypoint.hit else self.trajectory.target_plate
 
+    def concerns_at(self, waypoint: Waypoint) -> Sequence[Concern]:
+        return self.concerns.get(waypoint.hit.candidate.id, ()) if waypoint.hit else ()
+
     def notes_on(self, waypoint: Waypoint) -> list[Note]:
         hit = waypoint.hit
         return [
             note for note in self.trajectory.notes if hit and note.candidate == hit.candidate.id
         ]
+
+
+def file_name(recording: Recording) -> str:
+    return PureWindowsPath(recording.path).name  # it splits at both kinds of separator
 
 
 def is_established(waypoint: Waypoint) -> bool:
@@ -60,7 +76,7 @@ def is_established(waypoint: Waypoint) -> bool:
 
 @dataclass(frozen=True)
 class CaseFacts:
-    """`vehicles` are those exported, of `trajectories`, which are all in the case.
+    """`vehicles` are those exported, and `left_out` counts the case's others.
 
     `sources` are the recordings that the searches cite. `hashes` go by recording, and lack those
     that were gone before they could be hashed. `footage` is when each camera has any.
@@ -70,7 +86,7 @@ class CaseFacts:
     details: CaseDetails
     map: SiteMap
     vehicles: tuple[Vehicle, ...]
-    trajectories: Sequence[Trajectory]
+    left_out: int
     looked_for: tuple[LookedFor, ...]
     sources: Mapping[int, Recording]
     hashes: Mapping[int, HashedFile]
@@ -80,6 +96,14 @@ class CaseFacts:
     masking: Masking
     who: str
     when_s: float
+
+    @property
+    def unconfirmed(self) -> int:
+        return sum(len(each.route) - len(each.established) for each in self.vehicles)
+
+    @property
+    def unhashed(self) -> int:
+        return len(self.sources.keys() - self.hashes.keys())
 
     @cached_property
     def words(self) -> ReportWords:
@@ -92,9 +116,6 @@ class CaseFacts:
     @cached_property
     def fonts(self) -> Fonts:
         return Fonts(self.map.timezone)
-
-    def file_of(self, recording: int) -> str:
-        return PureWindowsPath(self.sources[recording].path).name  # splits at both separators
 
     def sha256_of(self, recording: int) -> str:
         return self.hashes[recording].sha256 if recording in self.hashes else ""

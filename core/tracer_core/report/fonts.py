@@ -15,7 +15,7 @@ import uharfbuzz as hb
 from tracer_core.report.shapes import MM_PER_PT
 
 _REGULAR, _BOLD = 400, 700
-_MAIN_FILE = "NotoSans[wght].ttf"
+_MAIN_FILE, _CJK_FILE = "NotoSans[wght].ttf", "NotoSansCJK-VF.otf.ttc"
 # The five faces of Noto Sans CJK differ in the regional forms of the characters that they share.
 _JAPAN, _KOREA, _CHINA, _TAIWAN, _HONG_KONG = range(5)
 _HAN_FORMS = {
@@ -62,6 +62,7 @@ class Fonts:
         self._typefaces = _packaged(_HAN_FORMS.get(timezone, _CHINA))
         self.main = self._typefaces[0]
         self.typeface_of = cache(self._typeface_of)
+        self.needs_shaping = cache(self._needs_shaping)
         self._width_em = cache(self._measure)
 
     def printable(self, text: str) -> str:
@@ -100,6 +101,12 @@ class Fonts:
             return None
         return next((each for each in self._in_turn() if ord(character) in each.characters), None)
 
+    def _needs_shaping(self, character: str) -> bool:
+        """Latin, Greek, Cyrillic and CJK letters simply follow one another."""
+        typeface = self.typeface_of(character)
+        is_simple = typeface is not None and typeface.path.name in (_MAIN_FILE, _CJK_FILE)
+        return not is_simple or unicodedata.category(character)[0] in "MC"
+
     def _in_turn(self) -> Iterator[Typeface]:
         yield from self._typefaces
         yield from _installed()
@@ -129,7 +136,7 @@ def _packaged(han_forms: int) -> list[Typeface]:
     return [
         Typeface(noto / _MAIN_FILE),
         *map(Typeface, scripts),
-        Typeface(cjk / "NotoSansCJK-VF.otf.ttc", han_forms),
+        Typeface(cjk / _CJK_FILE, han_forms),
         Typeface(noto / "NotoEmoji[wght].ttf"),
     ]
 

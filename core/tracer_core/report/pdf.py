@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from io import BytesIO
+from itertools import groupby
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -43,7 +44,12 @@ class _Painter:
                 file.write_bytes(typeface.subset(characters, bold=bool(style)))
                 pdf.add_font(f"font{number}", style, file)
         pdf.set_fallback_fonts([f"font{number}" for number in range(1, len(used))])
-        self._unshaped = {each for each in used[fonts.main] if each.isprintable()}
+        self._fonts = fonts
+        self._families = {
+            character: f"font{number}"
+            for number, characters in reversed(list(enumerate(used.values())))
+            for character in characters
+        }
 
     def paint(self, shapes: Iterable[Shape], left: float, top: float) -> None:
         for shape in shapes:
@@ -65,12 +71,16 @@ class _Painter:
                         self.paint(shape.shapes, x, y)
 
     def _text(self, text: Text, x: float, y: float) -> None:
-        pdf = self.pdf
-        pdf.set_font(_MAIN, "B" if text.bold else "", text.size_pt)
+        pdf, style = self.pdf, "B" if text.bold else ""
         pdf.set_text_color(text.colour)
-        if self._unshaped.issuperset(text.text):  # many times quicker, and nearly every line
-            pdf.text(x, y, text.text)
+        if not any(map(self._fonts.needs_shaping, text.text)):  # many times quicker
+            for family, characters in groupby(text.text, self._families.__getitem__):
+                run = "".join(characters)
+                pdf.set_font(family, style, text.size_pt)
+                pdf.text(x, y, run)
+                x += self._fonts.width_mm(run, text.size_pt, text.bold) if run != text.text else 0
             return
+        pdf.set_font(_MAIN, style, text.size_pt)
         pdf.set_text_shaping(True, direction="ltr", features={"kern": False})
         pdf.set_xy(x, y - _CELL_BASELINE * pdf.font_size - 0.5)
         pdf.cell(h=1, text=text.text)

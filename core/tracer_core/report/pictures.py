@@ -47,7 +47,8 @@ def stored_frame(jpeg: bytes, most_px: int | None = None) -> Image | None:
         picture = PIL.Image.open(BytesIO(jpeg))
         if most_px:
             picture.thumbnail((most_px, most_px), PIL.Image.Resampling.BILINEAR, reducing_gap=1)
-        return np.ascontiguousarray(np.asarray(picture.convert("RGB"))[..., ::-1])
+        pixels = np.asarray(picture.convert("RGB"))
+        return np.asarray(cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR), np.uint8)
     except OSError:
         return None
 

@@ -8,7 +8,7 @@ from tracer_core.model.recording import Recording
 from tracer_core.model.wording import count
 from tracer_core.report.direction import isolated
 from tracer_core.report.document import Block, Facts, Heading, Notice, Paragraph, Table
-from tracer_core.report.facts import CaseFacts
+from tracer_core.report.facts import CaseFacts, file_name
 
 NOT_STATED = "Not stated"
 _SOURCE_TITLES = ("Camera", "File and SHA-256", "Exhibit and supplier")
@@ -20,10 +20,10 @@ def sources_chapter(facts: CaseFacts) -> Iterator[Block]:
         "These are the files of which a frame was examined or is shown. Tracer never changes them. "
         "A file’s SHA-256 is its fingerprint: a copy with the same one is the same in every byte."
     )
-    if missing := len(facts.sources.keys() - facts.hashes.keys()):
+    if facts.unhashed:
         yield Notice(
-            f"No SHA-256 could be taken of {count(missing, 'file')}: "
-            "missing or changed before the first one was due."
+            f"No SHA-256 could be taken of {count(facts.unhashed, 'file')}: "
+            "missing or changed before it was ever hashed."
         )
     sources = sorted(facts.sources.values(), key=lambda each: (each.camera, each.recorder_start_s))
     yield Table(_SOURCE_TITLES, (29, 114, 31), tuple(_source(facts, each) for each in sources))
@@ -64,7 +64,7 @@ def _source(facts: CaseFacts, recording: Recording) -> tuple[str, ...]:
     size = f", {count(hashed.size, 'byte')}" if hashed else ""
     origin = f" (start from: {recording.start_source})" if recording.start_source else ""
     lines = (
-        f"{isolated(facts.file_of(recording.id))}{size}",
+        f"{isolated(file_name(recording))}{size}",
         facts.words.span(recording.span(facts.clocks[recording.camera])) + origin,
         hashed.sha256 if hashed else "No SHA-256",
     )

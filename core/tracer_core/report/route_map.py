@@ -40,6 +40,7 @@ _NAME, _KEY = Style(7.5, bold=True), Style(7, MUTED)
 _BADGE_MM, _MARGIN_MM, _MAP_HEIGHT_MM, _KEY_ROW_MM = 5.0, 17.0, 110.0, 5.6
 _SMALLEST_SIDE_M = 300.0
 _BADGES_SHOWN = 4
+_MOST_NAMES = 20  # among more, a name seems to belong to its neighbour; the table has them all
 _LANE_MM = 0.7  # legs keep to their right, so that a way there and back shows as two
 
 
@@ -66,7 +67,9 @@ class RouteMap:
     def drawing(self, current: Waypoint | None = None) -> Drawing:
         """The `current` waypoint gets a halo."""
         shapes: list[Shape] = [rectangle(0, 0, self._width, self._height, WASH), *self._roads()]
-        others = (self._at(id_) for id_ in self._facts.layout.cameras if id_ not in self._visits)
+        layout = self._facts.layout
+        left_out = {*self._visits, *(layout.unplaced if layout.to_scale else ())}
+        others = (self._at(id_) for id_ in layout.cameras if id_ not in left_out)
         shapes += (_camera(x, y) for x, y in others if self._area.contains(x, y))
         if current:
             shapes.append(Pill(*self._at(current.moment.camera), 10, 10, "#ffe08a", INK))
@@ -142,6 +145,8 @@ class RouteMap:
             marker = Box(x - half, y - _BADGE_MM / 2, x + half, y + _BADGE_MM / 2)
             width = self._setter.width(names[camera], _NAME) + 2
             labels.append(Label(camera, marker, width, _NAME.line_mm))
+        if len(labels) > _MOST_NAMES:
+            return
         taken = [label.marker for label in labels]
         taken += [Box(self._width - 11, 0, self._width, 15), Box(0, self._height - 9, 45, 1e3)]
         for camera, box in place_labels(labels, taken, list(self._trail()), self._area).items():
@@ -166,7 +171,7 @@ class RouteMap:
 
     def _bearings(self) -> Iterator[Shape]:
         y = self._height - 3.5
-        if not self._facts.layout.to_scale:
+        if self._facts.layout.unplaced.issuperset(self._visits):
             yield self._setter.line(3, y, "Diagram: not to scale, and with no north", _KEY)
             return
         metres = round_distance_m(min(32, self._width / 3) / self._mm_per_m)

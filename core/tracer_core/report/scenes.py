@@ -7,7 +7,7 @@ import numpy as np
 
 from tracer_core.model.errors import TracerError, UnreadableFootage
 from tracer_core.model.picture import Box, Image
-from tracer_core.model.recording import Moment, Span
+from tracer_core.model.recording import Moment, Recording, Span
 from tracer_core.model.route import Waypoint, box_at
 from tracer_core.report.facts import CaseFacts, Vehicle
 from tracer_core.report.pictures import masked, outline, stored_frame
@@ -26,6 +26,7 @@ class Shot:
     """A frame to show `offset_s` into its scene. It `is_still` where the footage is gone."""
 
     image: Image
+    recording: Recording
     time_s: float
     offset_s: float
     is_still: bool = False
@@ -48,9 +49,10 @@ class Scenes:
     def shots(self, vehicle: Vehicle, waypoint: Waypoint) -> Iterator[Shot]:
         moment = waypoint.moment
         if self._playback is None or self._from_footage(waypoint) is None:
-            image = self._shown(vehicle, self._from_case(waypoint), moment, waypoint.sighting.box)
+            recording, frame = self._facts.sources[moment.recording], self._from_case(waypoint)
+            image = self._shown(vehicle, frame, recording, waypoint.sighting.box)
             for offset_s in np.linspace(0, _HELD_S, _HELD_FRAMES, endpoint=False).tolist():
-                yield Shot(image, moment.time_s, offset_s, is_still=True)
+                yield Shot(image, recording, moment.time_s, offset_s, is_still=True)
             return
         self._require_same_clock(self._playback, moment)
         span, first_s = _span_of(waypoint), None
@@ -59,16 +61,16 @@ class Scenes:
         for each, frame in _frames(self._playback, moment.camera, span):
             first_s = each.time_s if first_s is None else first_s
             box = box_at(waypoint.sighting, waypoint.path, each)
-            yield Shot(self._shown(vehicle, frame, each, box), each.time_s, each.time_s - first_s)
+            recording = self._playback.recording(each.recording)
+            image = self._shown(vehicle, frame, recording, box)
+            yield Shot(image, recording, each.time_s, each.time_s - first_s)
             if is_glimpse and (each.recording, each.pts) == (moment.recording, moment.pts):
                 first_s -= _GLIMPSE_S
 
-    def _shown(self, vehicle: Vehicle, frame: Image, moment: Moment, box: Box | None) -> Image:
-        playback, masking = self._playback, self._facts.masking
-        recording = self._facts.sources.get(moment.recording)
-        if recording is None:  # a clip may run on into a file that the case does not cite
-            assert playback is not None
-            recording = playback.recording(moment.recording)
+    def _shown(
+        self, vehicle: Vehicle, frame: Image, recording: Recording, box: Box | None
+    ) -> Image:
+        masking = self._facts.masking
         image = masked(frame, recording, box, masking)
         if box and not masking.unaltered:
             outline(image, recording, box, vehicle.trajectory.colour)

@@ -1,12 +1,12 @@
 """A vehicle's sightings, and the other vehicles that were weighed against them."""
 
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 
 from tracer_core.model.clock_words import duration, recorder_time
-from tracer_core.model.concerns import concerns_about
 from tracer_core.model.events import Candidate
 from tracer_core.model.evidence import BASES, evidence_for
-from tracer_core.model.review import Note, ReviewState
+from tracer_core.model.review import Note
 from tracer_core.model.route import Waypoint, candidates_of
 from tracer_core.model.trajectory import Hit
 from tracer_core.model.wording import count, likeness
@@ -23,12 +23,13 @@ from tracer_core.report.document import (
     Picture,
     Table,
 )
-from tracer_core.report.facts import CaseFacts, Vehicle, is_established
+from tracer_core.report.facts import CaseFacts, Vehicle, file_name, is_established
 from tracer_core.report.pictures import close_up, frame_picture
 from tracer_core.report.words import TAGS, leg_name
 
 Fact = tuple[str, str]
 _RUNNERS_UP_SHOWN = 3  # for each hit; the rest are counted
+_PICTURE_THREADS = 2
 _ROUTE_TITLES = ("No.", "Corrected time", "Camera", "Since the one before", "Review")
 
 
@@ -38,9 +39,6 @@ class Sightings:
     def __init__(self, facts: CaseFacts, vehicle: Vehicle, on_card: Callable[[], None]) -> None:
         self._facts, self._vehicle, self._on_card = facts, vehicle, on_card
         self._words, self._trajectory = facts.words, vehicle.trajectory
-        self._concerns = concerns_about(
-            vehicle.trajectory, facts.trajectories, facts.map, facts.clocks
-        )
         self._first_close_up = close_up(vehicle.trajectory.query.sighting.crop_jpeg, "At the start")
 
     def route(self) -> Table:
@@ -56,7 +54,7 @@ class Sightings:
 
     def established(self) -> Iterator[Block]:
         yield Heading("The starting point and the confirmed sightings")
-        yield from map(self._card, self._vehicle.established)
+        yield from self._cards(self._vehicle.established)
 
     def unconfirmed(self) -> Iterator[Block]:
         if open_ones := [each for each in self._vehicle.route if not is_established(each)]:
@@ -65,7 +63,7 @@ class Sightings:
                 "The analyst has not reviewed these, or is unsure of them. "
                 "Any of them may show another vehicle."
             )
-            yield from map(self._card, open_ones)
+            yield from self._cards(open_ones)
 
     def rejected(self) -> Iterator[Block]:
         yield Heading("Rejected hits")
@@ -100,6 +98,10 @@ class Sightings:
         moment = waypoint.moment
         return self._words.instant(moment.time_s), self._words.camera(moment.camera)
 
+    def _cards(self, waypoints: Iterable[Waypoint]) -> list[Card]:
+        with ThreadPoolExecutor(_PICTURE_THREADS) as pool:
+            return list(pool.map(self._card, waypoints))
+
     def _card(self, waypoint: Waypoint) -> Card:
         self._on_card()
         moment, plate = waypoint.moment, self._vehicle.plate_at(waypoint)
@@ -110,7 +112,7 @@ class Sightings:
             self._first_close_up if waypoint.hit else None,
         )
         return Card(
-            f"{waypoint.badge.text}   {self._words.place(moment.camera)}",
+            self._words.title(waypoint),
             TAGS[waypoint.state],
             frame_picture(waypoint, recording, self._facts.masking, colour),
             tuple(filter(None, close_ups)),
@@ -124,7 +126,7 @@ class Sightings:
         yield "Corrected time", self._words.instant(moment.time_s, tenths=True)
         yield "Recorder’s time", recorder_time(clock, moment.time_s, facts.map.timezone)
         yield "Camera ID", moment.camera
-        file = isolated(facts.file_of(moment.recording))
+        file = isolated(file_name(facts.sources[moment.recording]))
         yield "Source file", f"{file}, exhibit {isolated(exhibit)}" if exhibit else file
         yield "Frame", f"{minutes:.0f}:{seconds:06.3f} into the file, timestamp {moment.pts}"
 
@@ -137,7 +139,7 @@ class Sightings:
         yield from self._review(hit)
         evidence = evidence_for(self._trajectory, hit, facts.map, facts.clocks)
         yield from ((each.topic, each.text) for each in evidence)
-        yield from (("CONCERN", each.text) for each in self._concerns.get(hit.candidate.id, ()))
+        yield from (("CONCERN", each.text) for each in self._vehicle.concerns_at(waypoint))
         yield from (("Note", self.note(each)) for each in self._vehicle.notes_on(waypoint))
 
     def _review(self, hit: Hit) -> Iterator[Fact]:
@@ -149,8 +151,8 @@ class Sightings:
             return
         signed = self._words.signed(review.who, review.when_s)
         yield "Review", f"{review.state.capitalize()}: {signed}"
-        if review.state is ReviewState.CONFIRMED:
-            yield "Basis", (BASES[review.basis] if review.basis else "none recorded").capitalize()
+        if review.basis:
+            yield "Basis", BASES[review.basis].capitalize()
 
     def _rejection(self, waypoint: Waypoint) -> str:
         assert waypoint.hit is not None
@@ -165,7 +167,7 @@ class Sightings:
         closest = candidates_of(trajectory, trajectory.ended.closest if trajectory.ended else ())
         withdrawn = [c for c in trajectory.candidates.values() if trajectory.was_proposed(c.id)]
         groups = [(f"Runner-up to hit {each.number}", each.runners_up) for each in waypoints]
-        groups.append(("Closest where the route ends", closest))
+        groups.append(("Fell short of a hit", closest))
         hits = {each.hit.candidate.id for each in waypoints if each.hit}
         shown = {c.id: ("Proposed, then withdrawn", c) for c in withdrawn if c.id not in hits}
         for part, candidates in groups:

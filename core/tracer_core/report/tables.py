@@ -11,7 +11,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from tracer_core.model.clock_words import recorder_time
 from tracer_core.model.route import Leg, Waypoint
 from tracer_core.model.times import format_time
-from tracer_core.report.facts import CaseFacts, Vehicle, is_established
+from tracer_core.report.facts import CaseFacts, Vehicle, file_name, is_established
 from tracer_core.report.words import TAGS, leg_name, state_name
 
 _FORMULA = re.compile(r"\s*[=+\-@\uff1d\uff0b\uff0d\uff20]|[\t\r\n]")
@@ -184,7 +184,7 @@ def _row(facts: CaseFacts, vehicle: Vehicle, waypoint: Waypoint) -> _Row:
         reviewed_by=review.who if review else "",
         reviewed_at=format_time(review.when_s, zone) if review else "",
         notes="\n".join(note.text for note in vehicle.notes_on(waypoint)),
-        file=facts.file_of(moment.recording),
+        file=file_name(facts.sources[moment.recording]),
         seconds_into_file=round(facts.seconds_into_file(moment), 3),
         pts=moment.pts,
         sha256=facts.sha256_of(moment.recording),

@@ -13,7 +13,7 @@ from tracer_core.model.picture import Image
 from tracer_core.model.progress import OnProgress, Progress
 from tracer_core.model.route import Waypoint
 from tracer_core.report.direction import isolated
-from tracer_core.report.facts import CaseFacts, Vehicle, is_established
+from tracer_core.report.facts import CaseFacts, Vehicle, file_name, is_established
 from tracer_core.report.pages import Page
 from tracer_core.report.pdf import pdf_of
 from tracer_core.report.raster import page_picture
@@ -30,6 +30,7 @@ _NARROWEST_PX = 640  # or the caption could not be read
 _TICK_S = Fraction(1, 1000)
 _BETWEEN_SCENES_S = 0.2
 _ENCODING = {"crf": "18", "preset": "veryfast"}
+_BT601 = 6  # what the frames are converted with; unsaid, players guess and shift the colours
 _CAUTION = "#ffb340"
 
 Timed = tuple[float, Image]
@@ -73,28 +74,28 @@ class Videos:
     ) -> Iterator[Timed]:
         beside = [] if side is None else [_fitted(side, (side.shape[1], size[1]))]
         width = size[0] + sum(each.shape[1] for each in beside)
-        caption = None
+        captions: dict[int, Image] = {}
         for shot in self._scenes.shots(vehicle, waypoint):
             self._on_progress(progress)
-            if caption is None:
+            if shot.recording.id not in captions:
                 caption = self._rendered(self._caption(vehicle, waypoint, shot), width)
-                caption = caption[: len(caption) // 2 * 2]
+                captions[shot.recording.id] = caption[: len(caption) // 2 * 2]
+            caption = self._with_time(captions[shot.recording.id], shot.time_s)
             picture = np.hstack([_fitted(shot.image, size, enlarge=bool(beside)), *beside])
-            yield shot.offset_s, np.vstack([picture, self._with_time(caption, shot.time_s)])
+            yield shot.offset_s, np.vstack([picture, caption])
 
-    def _caption(self, vehicle: Vehicle, waypoint: Waypoint, first: Shot) -> Drawing:
+    def _caption(self, vehicle: Vehicle, waypoint: Waypoint, shot: Shot) -> Drawing:
         facts, setter = self._facts, Typesetter(self._facts.fonts)
         moment, (width, height) = waypoint.moment, _CAPTION_MM
         title, small = Style(12, PAPER, bold=True), Style(9, "#c9d1df")
         state = Style(12, PAPER if is_established(waypoint) else _CAUTION, bold=True)
         tag = TAGS[waypoint.state].text
-        name = f"{waypoint.badge.text}   {facts.words.place(moment.camera)}"
-        name += f" · {isolated(vehicle.trajectory.name)}"
+        name = f"{facts.words.title(waypoint)} · {isolated(vehicle.trajectory.name)}"
         remarks = [
             f"{facts.words.date(moment.time_s)}, {facts.words.zone(moment.time_s)}",
             _masking_remark(facts, moment.camera),
-            *["A still: the footage is not available"] * first.is_still,
-            isolated(facts.file_of(moment.recording)),
+            *["A still: the footage is not available"] * shot.is_still,
+            isolated(file_name(shot.recording)),
         ]
         shapes = (
             rectangle(-1, -1, width + 2, height + 2, INK),
@@ -145,6 +146,7 @@ def _encode(file: Path, frames: Iterable[Timed]) -> None:
         stream = video.add_stream("libx264", rate=25, options=_ENCODING)
         stream.height, stream.width = first[1].shape[:2]
         stream.time_base = stream.codec_context.time_base = _TICK_S
+        stream.codec_context.colorspace = _BT601
         tick = -1
         for time_s, image in chain([first], frames):
             frame = av.VideoFrame.from_ndarray(image, format="bgr24")

@@ -26,6 +26,10 @@ class ReportWords(SiteWords):
         """A camera's name, fit to stand in a sentence."""
         return isolated(self.camera(camera))
 
+    def title(self, waypoint: Waypoint) -> str:
+        number = f"Hit {waypoint.number}" if waypoint.hit else f"{waypoint.badge.text} Start"
+        return f"{number} · {self.place(waypoint.moment.camera)}"
+
     def zone(self, time_s: float) -> str:
         """With the offset, since abbreviations such as CST name several zones."""
         local = local_time(time_s, self.timezone)

@@ -12,10 +12,12 @@ from typing import TYPE_CHECKING
 from tracer_core.case.analyst import analyst_name
 from tracer_core.case.store import Case
 from tracer_core.model.audit import Exported, HashedFile, LookedFor
+from tracer_core.model.concerns import concerns_about
 from tracer_core.model.errors import TracerError
 from tracer_core.model.manifest import MANIFEST_NAME
 from tracer_core.model.progress import OnProgress, Progress, ignore_progress
 from tracer_core.model.recording import Recording, Span
+from tracer_core.model.trajectory import Trajectory
 from tracer_core.model.wording import count
 from tracer_core.report.choices import Area, Choices, Kind
 from tracer_core.site.camera_ids import CameraIds
@@ -115,12 +117,17 @@ def _case_facts(
         each for each in trajectories if each.query.id in (choices.queries or [each.query.id])
     ]
     logged = [entry.value for entry in case.log_entries()]
+
+    def vehicle(trajectory: Trajectory) -> Vehicle:
+        concerns = concerns_about(trajectory, trajectories, case.map, case.clocks)
+        return Vehicle.of(trajectory, case.map, concerns, stale.get(trajectory.query.id, ""))
+
     return CaseFacts(
         file_name=case.path.name,
         details=choices.details,
         map=case.map,
-        vehicles=tuple(Vehicle.of(each, case.map, stale.get(each.query.id, "")) for each in chosen),
-        trajectories=trajectories,
+        vehicles=tuple(map(vehicle, chosen)),
+        left_out=len(trajectories) - len(chosen),
         looked_for=tuple(each for each in logged if isinstance(each, LookedFor)),
         sources={recording.id: recording for recording, _ in case.sources()},
         hashes=hashes,
@@ -175,15 +182,13 @@ def _manifest(draft: Path, kind: Kind) -> tuple[HashedFile, ...]:
 
 
 def _remarks(facts: "CaseFacts", stand_ins: int) -> tuple[str, ...]:
-    unconfirmed = sum(len(each.route) - len(each.established) for each in facts.vehicles)
-    unhashed = len(facts.sources.keys() - facts.hashes.keys())
     remarks = (
-        (unconfirmed, "Not confirmed, and marked so: {}.", "hit"),
+        (facts.unconfirmed, "Not confirmed, and marked so: {}.", "hit"),
         (
             stand_ins,
             "The footage could not be read for {}: the case’s still stands in.",
             "sighting",
         ),
-        (unhashed, "Missing or changed, and so with no SHA-256: {}.", "source file"),
+        (facts.unhashed, "Missing or changed, and so with no SHA-256: {}.", "source file"),
     )
     return tuple(text.format(count(number, noun)) for number, text, noun in remarks if number)

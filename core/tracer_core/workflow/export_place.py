@@ -1,10 +1,11 @@
 """Where an export may go, and putting it there whole or not at all."""
 
 import os
+import shutil
+import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from tracer_core.model.audit import Exported
 from tracer_core.model.errors import TracerError
@@ -52,12 +53,20 @@ def require_clear_of_evidence(investigation: Investigation, place: Path) -> None
 @contextmanager
 def whole_or_not_at_all(place: Path) -> Iterator[Path]:
     """A path to write a file or folder at. It takes its place only if the block ends well."""
-    with writing_to(place), TemporaryDirectory(prefix=".tracer-", dir=place.parent) as scratch:
-        draft = Path(scratch) / place.name
-        yield draft
-        if draft.is_dir() and place.is_dir():
-            place.rmdir()  # an empty one, which Windows would not replace
-        draft.replace(place)
+    # Not by tempfile: on Windows, what is moved out of its folders stays private to one account.
+    draft = place.parent / f".tracer-{uuid.uuid4().hex}" / place.name
+    try:
+        with writing_to(place):
+            draft.parent.mkdir()
+            yield draft
+            for file in filter(Path.is_file, draft.parent.rglob("*")):
+                with file.open("rb+") as written:
+                    os.fsync(written)
+            if draft.is_dir() and place.is_dir():
+                place.rmdir()  # an empty one, which Windows would not replace
+            draft.replace(place)
+    finally:
+        shutil.rmtree(draft.parent, ignore_errors=True)
 
 
 @contextmanager
