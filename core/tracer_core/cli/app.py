@@ -43,6 +43,6 @@ app.command()(train.train)
 app.command()(simulate.simulate)
 app.command()(simulate.traces)
 app.add_typer(models.app, name="models", help="Manage the models.", no_args_is_help=True)
-for area in (appearance, plates, index, find, network):
+for area in (appearance, plates, index, find, network, footage, report):
     bench.app.add_typer(area.benchmarks)
 app.add_typer(bench.app, name="bench", help="Measure accuracy and speed.", no_args_is_help=True)

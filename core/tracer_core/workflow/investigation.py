@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from tracer_core.case.store import Case
+from tracer_core.index.store import TrackStore
+from tracer_core.index.world import IndexedWorld
 from tracer_core.model.clock import ClockMethod
 from tracer_core.model.control import SearchControl
 from tracer_core.model.detections import Detections
@@ -212,7 +214,8 @@ class Investigation:
         policy, (number, matcher) = policy_named(query.policy), self.matcher(report)
         query = replace(query, calibration=number, models=self.vision.identity)
         with self.playback() as playback:
-            world = PixelWorld(playback, self.vision, self._detections)
+            pixels = PixelWorld(playback, self.vision, self._detections)
+            world = IndexedWorld(pixels, TrackStore(self.site, query.models))
             events = search(query, policy, world, matcher, self._network, control, earlier)
             yield from Recorder(self.case, self.site, playback).record(events, earlier)
 
