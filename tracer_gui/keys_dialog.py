@@ -10,9 +10,9 @@ from tracer_gui.look.dialog import Dialog
 from tracer_gui.look.parts import key_name
 from tracer_gui.look.plain_text import label
 
-_COLUMNS = 3
+_COLUMNS = 4
 _AROUND_TABLE = QSize(60, 120)
-_LARGEST = QSize(1300, 660)
+_LARGEST = QSize(1340, 660)
 
 
 def commands_of(window: QWidget) -> list[QAction]:

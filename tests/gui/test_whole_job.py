@@ -116,13 +116,13 @@ def test_click_reject_a_look_alike_confirm_reopen_replay_and_export(at_fork, tmp
     assert "A distinctive mark" in export_pdf(analyst, tmp_path / "without footage.pdf")
 
 
-@pytest.mark.parametrize("keys", ["", "M", "MM"], ids=["belief", "tracer", "spatula"])
-def test_replayed_rounds_equal_the_live_ones(at_fork, keys):
+@pytest.mark.parametrize("policy", ["belief", "tracer", "spatula", "graph", "pp", "naive"])
+def test_replayed_rounds_equal_the_live_ones(at_fork, policy):
     live = []
     at_fork.session.run.happened.listen(
         lambda event: isinstance(event, RoundDone) and live.append(on_screen(at_fork))
     )
-    at_fork.press(*keys)
+    at_fork.session.run.choices.set_policy(policy)
     click_the_car(at_fork)
     at_fork.session.views.show(View.ROUNDS)
     at_fork.wait_for_end()

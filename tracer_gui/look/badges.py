@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
+from tracer_core.model.map_layout import Point
 from tracer_core.model.review import ReviewState
 from tracer_core.model.route import Badge, Leg
 from tracer_gui.look.drawing import CENTRE, pen, sized
-from tracer_gui.look.theme import Colours, colours
+from tracer_gui.look.theme import Colours, colours, vehicle_ink
 
 # Strokes, in units of the badge's height. Fonts differ in whether they have these signs.
-_SIGNS = {
+_SIGNS: dict[ReviewState, list[list[Point]]] = {
     ReviewState.CONFIRMED: [[(-0.17, 0.02), (-0.05, 0.16), (0.17, -0.17)]],
     ReviewState.REJECTED: [[(-0.13, -0.13), (0.13, 0.13)], [(-0.13, 0.13), (0.13, -0.13)]],
     ReviewState.UNSURE: [
@@ -35,7 +36,7 @@ def leg_pen(leg: Leg, colour: str, width: float) -> QPen:
 
 
 def kind_pen(kind: str, colour: str, width: float) -> QPen:
-    stroke = pen(colour, width)
+    stroke = pen(vehicle_ink(colour), width)
     if LEG_DASHES[kind]:
         stroke.setDashPattern(LEG_DASHES[kind])
     return stroke

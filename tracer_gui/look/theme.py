@@ -78,6 +78,14 @@ def colours() -> Colours:
     return DARK if QApplication.palette().window().color() == QColor(DARK.window) else LIGHT
 
 
+def vehicle_ink(colour: str) -> QColor:
+    """A vehicle's own colour, lifted where it would sink into the dark theme."""
+    ink = QColor(colour)
+    if colours() is DARK:
+        ink.setHsl(ink.hslHue(), ink.hslSaturation(), max(ink.lightness(), 150))
+    return ink
+
+
 def translucent(colour: str, opacity: float) -> QColor:
     result = QColor(colour)
     result.setAlphaF(opacity)

@@ -57,7 +57,7 @@ class FramesExamined(QWidget):
         self.setAccessibleName("Frames examined")
         self.setToolTip(
             "Each number is that vehicle’s similarity, and not a chance. "
-            "Click a frame to open it in the video."
+            "The round’s highest is orange. Click a frame to open it in the video."
         )
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.stills.changed.listen(self.update)
@@ -121,9 +121,10 @@ class FramesExamined(QWidget):
         if still.image:
             painter.drawImage(to_widget.mapRect(rect_of(still.bounds)), still.image)
         scored: list[tuple[float, Box]] = list(zip(probe.similarities, probe.boxes, strict=True))
+        best = None if self.first else max(self.probes[0].similarities, default=None)
         painter.setFont(sized(self.font(), 10, bold=True))
         for similarity, box in sorted(scored, key=lambda each: each[0]):
-            colour = DARK.route if similarity == max(probe.similarities) else overlay.WHITE
+            colour = DARK.route if similarity == best else overlay.WHITE
             outline = to_widget.mapRect(rect_of(box))
             overlay.draw_box(painter, outline, colour, 1)
             left = min(max(outline.center().x() - 15, area.left()), area.right() - 30)

@@ -124,10 +124,7 @@ class HitsPanel(Panel):
         session, searches = self._session, self._session.searches
         selected = searches.selected_waypoint
         faces = [_waypoint_face(waypoint, session) for waypoint in searches.waypoints]
-        chosen = selected.sighting if selected else None
-        if searches.replayed is not None:  # the newest hit of that round's route
-            chosen = searches.waypoints[0 if searches.looks_backward else -1].sighting
-        self.row.show_cards(faces, chosen, self._remark())
+        self.row.show_cards(faces, selected.sighting if selected else None, self._remark())
         self.summary.setText(self._summary())
         for action in (self._play, *self._moves):
             action.setEnabled(bool(faces))

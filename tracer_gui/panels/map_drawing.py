@@ -11,7 +11,7 @@ from tracer_core.model.picture import Box
 from tracer_core.model.route import Badge, Leg
 from tracer_gui.look.badges import badges_width, draw_badges, leg_pen
 from tracer_gui.look.drawing import CENTRE, draw_plate, draw_text, pen, rect_of, sized
-from tracer_gui.look.theme import colours, translucent
+from tracer_gui.look.theme import colours, translucent, vehicle_ink
 from tracer_gui.session.session import Session
 from tracer_gui.state import wording
 from tracer_gui.state.viewport import Viewport
@@ -133,7 +133,7 @@ class MapDrawing:
         self._painter.translate(arc.pointAtPercent(0.5))
         self._painter.rotate(-line.angle())
         self._painter.setPen(Qt.PenStyle.NoPen)
-        self._painter.setBrush(QColor(colour))
+        self._painter.setBrush(vehicle_ink(colour))
         head = [QPointF(2.6, 0), QPointF(-2.2, -2.4), QPointF(-1.1, 0), QPointF(-2.2, 2.4)]
         self._painter.drawPolygon(QPolygonF([corner * width for corner in head]))
         self._painter.restore()

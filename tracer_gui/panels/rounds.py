@@ -66,8 +66,9 @@ class RoundsPanel(Panel):
     def _refresh(self) -> None:
         session, searches = self._session, self._session.searches
         rounds = searches.shown.rounds if searches.shown else []
-        for control in (*self.moves, self.slider):
-            control.setEnabled(bool(rounds))
+        self.slider.setEnabled(bool(rounds))
+        for action in self.moves:
+            action.setEnabled(bool(rounds))
         theme.set_icon(self._play, "pause" if session.replay.playing else "play")
         if not session.replay.playing:
             self._timer.stop()

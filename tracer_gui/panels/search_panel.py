@@ -17,7 +17,7 @@ from tracer_core.model.trajectory import VEHICLE_COLOURS, Trajectory
 from tracer_gui.look.drawing import SMOOTH, draw_crop, draw_plate
 from tracer_gui.look.parts import Panel, button, command, drop_down
 from tracer_gui.look.plain_text import ShortenedLabel, label
-from tracer_gui.look.theme import icon
+from tracer_gui.look.theme import icon, vehicle_ink
 from tracer_gui.panels.belief_bars import BeliefBars
 from tracer_gui.panels.search_status import SearchStatus
 from tracer_gui.review.dialogs import VehicleDialog
@@ -45,7 +45,7 @@ class _Crop(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHints(SMOOTH)
-            draw_plate(painter, QRectF(0, 0, 4, self.height()), self.colour, 2)
+            draw_plate(painter, QRectF(0, 0, 4, self.height()), vehicle_ink(self.colour), 2)
             draw_crop(painter, QRectF(self.rect()).adjusted(7, 0, 0, 0), self.image)
 
 

@@ -71,7 +71,8 @@ class SearchStatus(QWidget):
         self.clocks, self.rerun = button(clocks, clocks.text()), _offer(rerun, "Search again")
         grid = QGridLayout()
         grid.setContentsMargins(0, 2, 0, 0)
-        grid.setSpacing(3)
+        grid.setHorizontalSpacing(3)
+        grid.setVerticalSpacing(1)
         for row, offer in enumerate((self.rerun, self.closest, self.wanted, self.clocks)):
             grid.addWidget(offer, row, 0, 1, 2)
         for place, offer in enumerate((self.keep_looking, self.sweep)):
@@ -112,7 +113,8 @@ class SearchStatus(QWidget):
         is_now = searches.replayed is None
         can_go_on, stale = session.run.can_go_on and is_now, session.checks.stale_reason
         self.stale.setText(stale)
-        self.stale.setVisible(bool(stale) and is_now)
+        self.stale.setVisible(bool(stale) and is_now and not searches.shown_is_live)
+        self.reason.setVisible(self.stale.isHidden())  # why it ended no longer holds
         action = self.keep_looking.defaultAction()
         caption, meaning = (
             _REPLAN if session.run.replan_is_due else _KEEP_LOOKING if finished else _CONTINUE

@@ -56,7 +56,7 @@ def _decisions(session: Session, trajectory: Trajectory, about: int | None) -> l
     words = session.words
     return [
         Line(
-            f"{each.who} · {words.date(each.when_s)} {words.time(each.when_s)}",
+            f"{each.who} · {words.full_time(each.when_s)}",
             decisions.describe(each, about),
             "account-outline",
             place=place,

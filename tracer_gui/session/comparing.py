@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from tracer_core.model.events import Sighting
+from tracer_core.model.events import Candidate, Sighting
 from tracer_core.model.map_layout import Point
 from tracer_core.model.picture import Box
 from tracer_core.model.plates import Plate
@@ -46,8 +46,13 @@ class Comparing:
         self.view.zoom = _FITTING_ZOOM
         self._searches, self._player, self._views = searches, player, views
         self._feeds, self._stills, self._has_site = feeds, stills, has_site
-        for source in (searches, views, stills, *feeds):
-            source.changed.listen(self._refresh)
+        for changed in (
+            searches.changed,
+            views.changed,
+            stills.changed,
+            *(f.changed for f in feeds),
+        ):
+            changed.listen(self._refresh)
         player.changed.listen(self._on_player)
         player.clip_ended.listen(self.play_clip)
 
@@ -69,7 +74,9 @@ class Comparing:
         if (candidate := self._searches.selected_candidate) is None:
             return None
         sighting, frame = candidate.sighting, self._feeds[self._player.active_pane].frame
-        side = Side(self._title(), sighting, self._stills.get(sighting.moment), candidate.plate)
+        side = Side(
+            self._title(candidate), sighting, self._stills.get(sighting.moment), candidate.plate
+        )
         paused_on = frame if self._has_site and not self._player.direction else None
         if paused_on and (box := box_at(sighting, candidate.path, paused_on.moment)):
             still = Still(paused_on.bounds, paused_on.image)
@@ -95,11 +102,11 @@ class Comparing:
         self.view.look(right, down)
         self.changed.notify()
 
-    def _title(self) -> str:
+    def _title(self, candidate: Candidate) -> str:
         searches, waypoint = self._searches, self._searches.selected_waypoint
         if waypoint and waypoint.sighting == searches.selected:
             return f"Hit {waypoint.number} · {wording.STATES[waypoint.state]}"
-        place = [each.sighting for each in searches.runners_up].index(searches.selected) + 1
+        place = searches.runners_up.index(candidate) + 1
         which = f"{place} of {len(searches.runners_up)}"
         if waypoint and waypoint.hit:
             return f"Runner-up {which} for hit {waypoint.number}"

@@ -174,11 +174,11 @@ class Searches:
         self.changed.notify()
 
     def replay(self, place: int | None) -> None:
-        """None goes back to the search as it stands."""
+        """Selects the end that the round looked on from. None is the search as it stands."""
         if place != self.replayed:
             self.replayed = place
             self._trace_route()
-            self.changed.notify()
+            self.select(self.waypoints[0 if self.looks_backward else -1].sighting)
 
     def show_end(self, backward: bool) -> None:
         """Which end of a finished search's trail the belief is drawn for."""
