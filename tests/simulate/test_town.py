@@ -93,7 +93,7 @@ def test_the_fleet_has_every_body_mostly_plain_paint_and_look_alikes(town):
     plain = [vehicle.colour in ("white", "black", "grey", "silver") for vehicle in fleet]
     assert len({vehicle.body for vehicle in fleet}) == 8
     assert 0.5 < np.mean(plain) < 0.8
-    assert len({replace(vehicle, id="") for vehicle in fleet}) < len(fleet)
+    assert len({replace(vehicle, id="", plate="") for vehicle in fleet}) < len(fleet)
 
 
 def test_another_seed_gives_other_traffic(town):

@@ -65,7 +65,7 @@ def run_plates(labels: Sequence[Label], vision: Vision, on_progress: OnProgress)
 
 
 def scores_by_part(readings: Sequence[Reading]) -> dict[str, Scores]:
-    """The reader's constants were chosen on the odd-numbered photos of OpenALPR's set."""
+    """In halves as well, so that a change can be tuned on one and checked on the other."""
     parts = {"odd": readings[::2], "even": readings[1::2], "all": readings}
     return {name: _scores(part) for name, part in parts.items()}
 

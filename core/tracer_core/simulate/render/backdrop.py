@@ -74,7 +74,7 @@ def render_backdrop(around: Surroundings, viewpoint: Viewpoint, seed: int) -> Ba
     openness = _openness(places, cover)
     if viewpoint.scale > 1:  # the drawing is fine enough as it is, and light needs no more detail
         colours, cover = _smoothed(surfaces.colours), _smoothed(standing)
-        lit, openness = (np.asarray(cv2.resize(each, None, fx=2, fy=2)) for each in (lit, openness))
+        lit, openness = _doubled(lit), _doubled(openness)
         places = places.repeat(2, axis=0).repeat(2, axis=1)
     radiance = _radiance(colours, lit, openness, light)
     picture = cv2.cvtColor(develop(radiance).astype(np.uint8), cv2.COLOR_RGB2BGR)
@@ -85,6 +85,10 @@ def render_backdrop(around: Surroundings, viewpoint: Viewpoint, seed: int) -> Ba
 
 def _halved(image: cv2.typing.MatLike) -> Image:
     return np.asarray(cv2.resize(image, (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA), np.uint8)
+
+
+def _doubled(image: Floats) -> Floats:
+    return np.asarray(cv2.resize(image, None, fx=2, fy=2), np.float32)
 
 
 def _smoothed(image: cv2.typing.MatLike) -> Image:

@@ -76,7 +76,7 @@ def without_bands(picture: Image, line: Line) -> Line:
         return line
     level = _level(picture, line)
     ground, ink = _ground_and_ink(level)
-    shade = (ink - ground) / max(np.linalg.norm(ink - ground), 1)
+    shade = (ink - ground) / max(math.dist(ink, ground), 1)
     tint = np.linalg.norm(np.cross(level - ground, shade), axis=2)
     coloured = (tint > _BAND_TINT).mean(axis=0) > 0.25
     left, right = (

@@ -16,6 +16,7 @@ _COLUMNS = {symbol: column for column, symbol in enumerate(_SYMBOLS)}
 _FOLD = np.eye(len(_SYMBOLS))[[_COLUMNS[folded(symbol)] for symbol in _SYMBOLS]]
 # Most registers leave out O and I, or use them less than 0 and 1.
 _TWIN_WEIGHTS = np.array([0.25 if symbol in ("O", "I") else 1 for symbol in _SYMBOLS])
+_MEANT = {"l": "I"}  # plates have no small letters, and this one is a bare stroke
 _FAINT = 0.02  # a symbol that is never likelier than this makes no rival worth trying
 # A seal or a bolt scatters chance over many texts, which says less than one strong rival does.
 _SCATTERED_WEIGHT = 0.25
@@ -66,7 +67,7 @@ class Speller:
 
     def __init__(self, networks: TextNetworks) -> None:
         self._networks = networks
-        meant = [plate_characters(symbol) for symbol in networks.symbols]
+        meant = [plate_characters(_MEANT.get(symbol, symbol)) for symbol in networks.symbols]
         self._columns = [column for column, each in enumerate(meant) if len(each) == 1]
         self._merge = np.eye(len(_SYMBOLS))[[_COLUMNS[meant[c]] for c in self._columns]]
 
