@@ -13,10 +13,10 @@ def tracer(*words):
 
 
 def test_plates_are_listed_by_file_name(tmp_path):
-    Van().plate("KF48 ZTR").page.save(tmp_path / "van.heic")
+    Van().plate("KF48 ZTR").page.save(tmp_path / "van.jpg")
     Van().page.save(tmp_path / "bare.png")
-    printed = tracer("plate", tmp_path / "van.heic", tmp_path / "bare.png", "--json")
-    assert json.loads(printed) == {"van.heic": "KF48ZTR", "bare.png": None}
+    printed = tracer("plate", tmp_path / "van.jpg", tmp_path / "bare.png", "--json")
+    assert json.loads(printed) == {"van.jpg": "KF48ZTR", "bare.png": None}
 
 
 def test_two_files_of_one_name_are_refused(tmp_path):
