@@ -16,6 +16,7 @@ from tracer_core.model.events import (
     SearchEnded,
     SearchStarted,
     Sighting,
+    TargetFollowed,
 )
 from tracer_core.model.recording import Moment, Recording
 from tracer_core.model.trajectory import Trajectory
@@ -58,7 +59,10 @@ class Recorder:
         match event:
             case RoundDone():
                 sources = {self._source(probe.moment) for probe in event.probes}
+            case TargetFollowed():
+                sources = {self._source(each.moment) for each in event.path}
             case CandidateWeighed():
+                sources = {self._source(each.moment) for each in event.candidate.path}
                 sighting = self._with_crop(event.candidate.sighting)
                 event = CandidateWeighed(replace(event.candidate, sighting=sighting))
             case HitProposed():
