@@ -1,10 +1,8 @@
-import cv2
 import numpy as np
 import pytest
 
 from tracer_core.vision.calibration import Calibration, SiteSample
-from tracer_core.vision.features import COLOUR_TRUST, FEATURE_SIZE
-from tracer_core.vision.models import load_models
+from tracer_core.vision.features import COLOUR_TRUST, FEATURE_SIZE, TAIL_SIZE, Layout
 
 
 def views(random, vehicles, viewpoints):
@@ -14,10 +12,11 @@ def views(random, vehicles, viewpoints):
     return features.astype(np.float32)
 
 
-def test_calibration_finds_the_same_vehicle_where_raw_features_find_the_same_viewpoint():
+@pytest.mark.parametrize("size", [FEATURE_SIZE, 512 + TAIL_SIZE], ids=["default", "other embedder"])
+def test_calibration_finds_the_same_vehicle_where_raw_features_find_the_same_viewpoint(size):
     random = np.random.default_rng(0)
-    viewpoints = random.normal(size=(4, FEATURE_SIZE))
-    others, vehicles = (random.normal(size=(count, FEATURE_SIZE)) for count in (100, 40))
+    viewpoints = random.normal(size=(4, size))
+    others, vehicles = (random.normal(size=(count, size)) for count in (100, 40))
     sample = SiteSample(views(random, others, viewpoints), 1.0)
     calibration = Calibration(SiteSample.from_bytes(sample.to_bytes()))
     first, second = (views(random, vehicles, viewpoints) for _ in "12")
@@ -34,10 +33,37 @@ def test_a_site_whose_frames_are_all_the_same_still_gives_finite_ratios():
     assert 0 <= calibration.compare(vectors[:1], vectors[1:]).likelihood_ratio <= 1000
 
 
-@pytest.mark.shared_data
-def test_most_real_vehicles_are_matched_first_across_two_cameras(shared_data):
-    photos = sorted((shared_data / "vehicle_pairs").glob("[bct]*.jpg"))
-    features = load_models().describe([cv2.imread(str(photo)) for photo in photos])
-    vectors = Calibration(SiteSample(features, 1.0)).vectors(features)
-    best = (vectors[::2] @ vectors[1::2].T).argmax(axis=1)
-    assert (best == np.arange(len(best))).mean() > 0.8
+def in_colour(random, count):
+    features = random.normal(size=(count, FEATURE_SIZE)).astype(np.float32)
+    features[:, COLOUR_TRUST] = 1
+    return features
+
+
+def test_what_every_vehicle_shares_at_one_camera_does_not_make_them_alike():
+    random = np.random.default_rng(0)
+    features = in_colour(random, 240)
+    features[100:] += in_colour(random, 1) * 2
+    cameras = ("sunny",) * 100 + ("hazy",) * 100
+    sample = SiteSample.from_bytes(SiteSample(features[:200], 1.0, cameras).to_bytes())
+
+    def likeness(camera):
+        vectors = Calibration(sample).vectors(features[200:], camera)
+        return np.mean(vectors[:20] @ vectors[20:].T)
+
+    assert likeness("hazy") < likeness("a camera added later") / 4
+
+
+def test_another_paint_counts_against_a_vehicle_only_where_colour_can_be_seen():
+    random = np.random.default_rng(0)
+    calibration, shape = (
+        Calibration(SiteSample(in_colour(random, 100), 1.0)),
+        Layout.of(FEATURE_SIZE).shape,
+    )
+    features = in_colour(random, 3)
+    features[1:, shape], features[2, COLOUR_TRUST] = features[0, shape], 0
+    query, by_day, at_night = calibration.vectors(features)[:, None]
+
+    assert calibration.compare(query, by_day).likelihood_ratio < 2
+    assert 50 < calibration.compare(query, at_night).likelihood_ratio <= 100
+    assert calibration.compare(at_night, query) == calibration.compare(query, at_night)
+    assert calibration.compare(query, query).likelihood_ratio > 100

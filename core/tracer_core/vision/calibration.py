@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from tracer_core.model.picture import Floats
 from tracer_core.model.world import Likeness
 from tracer_core.vision.features import COLOUR_TRUST, Layout, are_grey
+from tracer_core.vision.metric import Metric
 from tracer_core.vision.whitening import Whitening, unit
 
 # The directions in which a site's vehicles differ most are viewpoint and light more than identity.
@@ -43,12 +44,12 @@ class SiteSample:
     features: Floats
     vehicles_per_frame: float
     cameras: tuple[str, ...] = ()
-    metric: Whitening | None = None
+    metric: Metric | None = None
 
     def to_bytes(self) -> bytes:
-        arrays = {"features": self.features.astype(np.float16)}
+        arrays: dict[str, Floats] = {"features": self.features.astype(np.float16)}
         if self.metric:
-            arrays |= {"axes": self.metric.axes.astype(np.float16), "scales": self.metric.scales}
+            arrays |= self.metric.to_arrays()
         file, cameras = io.BytesIO(), np.array(self.cameras, str)
         np.savez(file, allow_pickle=False, busy=self.vehicles_per_frame, cameras=cameras, **arrays)
         return file.getvalue()
@@ -57,9 +58,7 @@ class SiteSample:
     def from_bytes(cls, blob: bytes) -> "SiteSample":
         with np.load(io.BytesIO(blob), allow_pickle=False) as arrays:
             features, cameras = arrays["features"].astype(np.float32), arrays["cameras"].tolist()
-            metric = None
-            if "axes" in arrays:
-                metric = Whitening(arrays["axes"].astype(np.float32), arrays["scales"])
+            metric = Metric.from_arrays(arrays) if "axes" in arrays else None
             return cls(features, float(arrays["busy"]), tuple(cameras), metric)
 
 
@@ -76,7 +75,7 @@ class Calibration:
         rows = np.vstack(
             [self.centred(row[None], at) for row, at in zip(sample.features, cameras, strict=True)]
         )
-        details = _distinct(self._detail(rows))
+        details = _distinct(unit(self._adapted(rows)[:, self._layout.detail]))
         self._whitening = _whitening(details, COMPONENTS)
         self._spread = _spread(_held_out_similarities(details))
 
@@ -86,9 +85,9 @@ class Calibration:
         return np.asarray(features - offsets[are_grey(features).astype(np.intp)], np.float32)
 
     def vectors(self, features: Floats, camera: str | None = None) -> Floats:
-        rows, layout = self.centred(features, camera), self._layout
+        rows, layout = self._adapted(self.centred(features, camera)), self._layout
         trust = features[:, COLOUR_TRUST, None].clip(0, 1)
-        detail = unit(self._whitening(self._detail(rows)))
+        detail = unit(self._whitening(rows[:, layout.detail]))
         body, shape = unit(rows[:, layout.body]), unit(rows[:, layout.shape])
         return unit(np.hstack([detail, BODY_WEIGHT * trust * body, SHAPE_WEIGHT * shape]))
 
@@ -119,9 +118,8 @@ class Calibration:
         anywhere = self._offsets.get((None, is_grey), 0.0)
         return self._mean + self._offsets.get((camera, is_grey), anywhere)
 
-    def _detail(self, centred: Floats) -> Floats:
-        detail, metric = centred[:, self._layout.detail], self.sample.metric
-        return unit(metric(detail) if metric else detail)
+    def _adapted(self, centred: Floats) -> Floats:
+        return self.sample.metric(centred) if self.sample.metric else centred
 
     def _colour_trust(self, vectors: Floats) -> Floats:
         """Read back from the length that `vectors` gave the body."""

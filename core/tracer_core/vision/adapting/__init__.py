@@ -1,0 +1,1 @@
+"""Learning a site's own metric from its tracks, and judging it on others."""
