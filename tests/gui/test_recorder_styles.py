@@ -3,6 +3,7 @@
 import shutil
 from datetime import UTC, datetime
 
+from tests.gui.analyst import MODELS_MS
 from tracer_core.site.store import Site
 from tracer_gui.clocks.dialog import ClocksDialog
 from tracer_gui.importing.review import ReviewDialog
@@ -57,6 +58,7 @@ def test_renamed_footage_with_a_corrected_clock_gives_the_same_route(analyst, sm
     analyst.wait(lambda: analyst.case not in (None, uncorrected))
 
     analyst.go_to(new_ids[small_town.camera], small_town.time_s)
+    analyst.wait(lambda: analyst.session.readiness.device, MODELS_MS)
     analyst.click_picture(*small_town.box.centre)
     moments = [hit.candidate.sighting.moment for hit in analyst.wait_for_end().hits]
     assert [moment.camera for moment in moments] == [new_ids[c] for c in small_town.later_cameras]

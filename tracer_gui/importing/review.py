@@ -39,7 +39,7 @@ class ReviewDialog(Dialog):
         self.confirm.setDefault(True)
         self.confirm.setShortcut("Ctrl+Return")
         self.confirm.setToolTip(f"{verb} (Ctrl+Return)")
-        self.confirm.clicked.connect(lambda: self.editor.commit() and self.accept())
+        self.confirm.clicked.connect(self._confirm)
         self._lay_out()
         self.cameras.selectionModel().currentChanged.connect(self._show_shelf)
         self.files.selectionModel().selectionChanged.connect(self._show_selection)
@@ -58,6 +58,10 @@ class ReviewDialog(Dialog):
         for thumbnails in self._thumbnails:
             thumbnails.stop()
         super().done(result)
+
+    def _confirm(self) -> None:
+        if self.editor.commit():
+            self.accept()
 
     def _lay_out(self) -> None:
         row = QHBoxLayout()

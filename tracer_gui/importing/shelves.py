@@ -44,11 +44,10 @@ class Shelf:
 
 def shelves_of(draft: Draft) -> list[Shelf]:
     entries = draft.entries
+    waiting = [entry for entry in entries if needs_answer(entry)]
     states = (
         Shelf("All files", entries, "file-multiple-outline"),
-        Shelf(
-            "Start not settled", list(filter(needs_answer, entries)), "help-circle-outline", True
-        ),
+        Shelf("Start not settled", waiting, "help-circle-outline", True),
         Shelf("Cannot be used", draft.unreadable, "alert-outline", True),
         Shelf("Left out", [entry for entry in entries if entry.left_out], "minus-circle-outline"),
     )

@@ -63,7 +63,8 @@ class SourceList(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.setAcceptDrops(True)
-        self._list = _List(accessibleName="Footage")
+        self._list = _List()
+        self._list.setAccessibleName("Footage")
         self._list.setFrameShape(QListWidget.Shape.NoFrame)
         self._list.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
         self._list.setTextElideMode(Qt.TextElideMode.ElideMiddle)

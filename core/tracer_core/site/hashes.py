@@ -65,7 +65,7 @@ def hash_of(
     with SITE_FILE.existing(site.folder / FILE_NAME) as db:
         row = db.execute("SELECT size, sample, sha256 FROM files WHERE path = ?", [recording.path])
         size, sample, sha256 = row.fetchone() or (None, None, None)
-    if sha256:
+    if size is not None and sha256:
         return FileHash(size, sha256)
     found = _hash_as_imported(Path(recording.path), size, sample, on_progress)
     _store(site, {recording.path: found})

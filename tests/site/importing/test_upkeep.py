@@ -49,12 +49,13 @@ def test_a_rescan_reads_only_what_is_new(disk, site, monkeypatch):
 
 
 def test_a_new_channel_is_a_new_camera_with_links_and_its_recorders_clock(disk, site):
-    corrected = Clock("inn", 2, 420)
+    corrected = Clock("inn", 2, 420, timezone="Europe/London")
     with SITE_FILE.writing(Path("site/site.sqlite")) as db:
         write_rows(db, Clock, [corrected])
     disk.put("inn/ch02_20260505110000.mp4", "spa/ch01_20260504110000.mp4")
     assert add().cameras == 2
     assert now().clocks["inn ch02"] == replace(corrected, camera="inn ch02")
+    assert now().recordings_of("inn ch02")[0].recorder_start_s == 1_777_975_200  # 10:00 UTC
     assert now().clocks["spa"] == Clock("spa")
     assert {Link("inn", "spa"), Link("spa", "inn ch02")} <= set(now().map.links)
 
@@ -74,6 +75,15 @@ def test_a_file_with_no_time_waits_on_the_list_until_it_is_given_one(disk, site)
     added = now().recordings[-1]
     assert (added.camera, added.recorder_start_s) == ("inn", 1_777_888_800)  # 10:00 UTC
     assert (added.start_source, added.exhibit, added.supplier) == ("typed", "AB/2", "The inn")
+    assert left_out(site) == ()
+
+
+def test_a_drive_that_is_away_is_listed_until_it_is_back(site):
+    away = Path("footage").rename("away")
+    add()
+    assert ["no longer there" in each.reason for each in left_out(site)] == [True]
+    away.rename("footage")
+    add()
     assert left_out(site) == ()
 
 

@@ -54,19 +54,21 @@ def write_footage(db: Database, draft: Draft) -> int:
 
 
 def _write_left_out(db: Database, draft: Draft) -> None:
-    imported = {entry.path for entry in draft.ready}
-    earlier = [Path(path) for (path,) in db.execute("SELECT path FROM left_out")]
-    done_with = [(str(path),) for path in earlier if path in imported or _was_removed(path)]
+    """An earlier complaint goes once its file is imported, removed, or has been tried again."""
+    imported, sources = {entry.path for entry in draft.ready}, set(draft.sources)
+
+    def is_over(path: Path, settled: bool) -> bool:
+        if not os.path.lexists(path):
+            return os.path.isdir(path.parent)  # noqa: PTH112 (or else its drive is not connected)
+        return path in imported or not (settled or sources.isdisjoint((path, *path.parents)))
+
+    earlier = db.execute("SELECT path, settled FROM left_out").fetchall()
+    done_with = [(path,) for path, settled in earlier if is_over(Path(path), settled)]
     db.conn.executemany("DELETE FROM left_out WHERE path = ?", done_with)
     db.conn.executemany(
         "INSERT OR REPLACE INTO left_out VALUES (?, ?, ?)",
         [(_as_text(str(each.path)), _as_text(each.reason), each.settled) for each in draft.skipped],
     )
-
-
-def _was_removed(path: Path) -> bool:
-    """As opposed to being on a drive that is not connected."""
-    return os.path.isdir(path.parent) and not os.path.lexists(path)  # noqa: PTH112
 
 
 def _as_text(name: str) -> str:

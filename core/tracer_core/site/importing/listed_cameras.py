@@ -57,7 +57,7 @@ def _clues(group: Group, only_such_channel: bool) -> list[str]:
     clues += [label] if group.name.kind is Label.CAMERA else []
     clues += [group.first_folder, " ".join(group.name.place[-2:]), *group.folders]
     clues += [label] if label != channel else []
-    clues += [channel, channel.lstrip("ACDHNELacdehln-_ ")] if only_such_channel else []
+    clues += [channel] if only_such_channel else []
     return [*clues, "" if group.folders else group.folder]
 
 

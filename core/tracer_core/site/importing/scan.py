@@ -104,9 +104,9 @@ def _sort(draft: Draft) -> None:
         copy.camera = original.camera
     draft.cameras = {camera.id: camera for camera in grouping.cameras}
     draft.unlisted = grouping.unlisted
-    by_recorder = {draft.cameras[id_].recorder: zone for id_, zone in draft.zones.items()}
+    by_recorder = {draft.cameras[id_].recorder: zone for id_, zone in draft.zones.items() if zone}
     for camera in grouping.cameras:
-        if camera.recorder:
-            draft.zones.setdefault(camera.id, by_recorder.get(camera.recorder, ""))
+        if camera.recorder and camera.recorder in by_recorder:
+            draft.zones[camera.id] = by_recorder[camera.recorder]
     draft.settle()
     draft.leave_out_repeats()
