@@ -116,7 +116,7 @@ class Calibration:
 
     def _offset(self, camera: str | None, is_grey: bool) -> Floats:
         anywhere = self._offsets.get((None, is_grey), 0.0)
-        return self._mean + self._offsets.get((camera, is_grey), anywhere)
+        return np.asarray(self._mean + self._offsets.get((camera, is_grey), anywhere))
 
     def _adapted(self, centred: Floats) -> Floats:
         return self.sample.metric(centred) if self.sample.metric else centred

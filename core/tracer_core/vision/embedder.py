@@ -54,7 +54,8 @@ class DetailNetwork(nn.Module):
     def _root(self, covariance: Tensor) -> Tensor:
         """Its square root by Newton-Schulz steps, so that large parts do not drown small ones."""
         size = torch.linalg.vector_norm(covariance, dim=(1, 2), keepdim=True) + 1e-4
-        root, inverse = covariance / size, self.identity
+        root: Tensor = covariance / size
+        inverse = self.identity
         for _ in range(ROOT_STEPS):
             step = 1.5 * self.identity - 0.5 * inverse @ root
             root, inverse = root @ step, step @ inverse

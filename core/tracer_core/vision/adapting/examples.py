@@ -44,7 +44,8 @@ def split(
     from scipy.cluster.hierarchy import fcluster, linkage
 
     means = [example.each_view(calibration.vectors).mean(axis=0) for example in examples]
-    ratios = calibration.ratios(*[unit(np.array(means))] * 2).astype(float)
+    vectors = unit(np.array(means))
+    ratios = calibration.ratios(vectors, vectors).astype(float)
     tree = linkage(np.log1p(1 / ratios[np.triu_indices(len(ratios), 1)]), "average")
     families = fcluster(tree, np.log1p(1 / FAMILY_RATIO), "distance")
     is_test = np.zeros(len(examples), bool)
@@ -53,7 +54,10 @@ def split(
             is_test = with_it
     is_lesson = ~is_test & (ratios[:, is_test] <= SAME_RATIO).all(axis=1)
     lessons, tests = (
-        [replace(examples[row], family=int(families[row])) for row in np.flatnonzero(chosen)]
+        [
+            replace(examples[row], family=int(families[row]))
+            for row in np.flatnonzero(chosen).tolist()
+        ]
         for chosen in (is_lesson, is_test)
     )
     return lessons, tests
