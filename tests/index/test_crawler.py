@@ -4,14 +4,17 @@ import os
 import subprocess
 import sys
 from dataclasses import replace
+from functools import reduce
 
 import numpy as np
 import pytest
 
 from tests.index.street import START_S, TRAFFIC, BlockVision, Car, outline, street
 from tracer_core.index import crawler
+from tracer_core.index.standing import continued
 from tracer_core.model.picture import Box
 from tracer_core.model.recording import Span
+from tracer_core.model.tracks import Points
 
 ALWAYS = Span(-np.inf, np.inf)
 
@@ -112,3 +115,15 @@ print(cv2.getNumThreads(), os.environ.get("OMP_NUM_THREADS"))
     env = kept | {"TRACER_CACHE": str(tmp_path / "cache")}
     done = subprocess.run([sys.executable, "-c", script], env=env, capture_output=True, text=True)
     assert (done.returncode, done.stdout, done.stderr) == (0, "3 None\n", "")
+
+
+def test_hours_of_parking_with_a_jittering_box_take_a_few_points_a_minute():
+    random, frames = np.random.default_rng(0), np.arange(150)
+
+    def minute(number):
+        boxes = random.normal([100, 60, 160, 100], 3, (len(frames), 4))
+        return Points(frames, frames, number * 60 + frames * 0.4, boxes)
+
+    points = reduce(continued, map(minute, range(120)))
+    assert len(points) < 500
+    assert points.times_s[-1] == pytest.approx(119 * 60 + 59.6)

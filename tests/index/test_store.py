@@ -13,10 +13,11 @@ from tracer_core.index.crawler import crawl_piece, pieces_of
 from tracer_core.index.keeping import keep
 from tracer_core.index.store import TrackStore
 from tracer_core.model.errors import Cancelled, TracerError
+from tracer_core.model.progress import ignore_progress
 from tracer_core.model.recording import Span
 from tracer_core.model.tracks import Scope
 from tracer_core.site.store import Site
-from tracer_core.workflow.indexing import delete_index, index_site
+from tracer_core.workflow.indexing import delete_index, index_apart, index_site
 
 WHOLE = [("green", 0, 30), ("blue", 2, 6), ("red", 8, 12), ("blue", 22, 25)]
 
@@ -116,6 +117,11 @@ def test_a_process_that_dies_while_storing_loses_only_that_piece(unindexed, inde
         assert unindexed.holdings().indexed_s in (0, 10, 20, 30)
     assert deaths > 10
     assert contents(unindexed.tracks()) == contents(indexed.tracks())
+
+
+def test_the_window_indexes_with_the_real_models_in_another_process(unindexed):
+    report = index_apart(unindexed.site, during(9.5, 10.5), ignore_progress)
+    assert (report.added_s, report.problems, report.holdings.is_complete) == (1, (), True)
 
 
 def test_times_indexed_out_of_order_still_join(unindexed):

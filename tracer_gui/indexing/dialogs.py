@@ -35,7 +35,12 @@ class _ScopeDialog(Dialog):
         self.go = self.buttons.addButton("", QDialogButtonBox.ButtonRole.AcceptRole)
         self.go.setEnabled(False)
         self.buttons.accepted.connect(self.accept)
+        self.form.cameras.setFocus()
         self.finished.connect(lambda _: counter.drop_answers())
+
+    def _chosen(self) -> Scope:
+        assert self.form.scope  # or `go` would be disabled
+        return self.form.scope
 
 
 class IndexDialog(_ScopeDialog):
@@ -44,9 +49,10 @@ class IndexDialog(_ScopeDialog):
     ) -> None:
         super().__init__(parent, session, counter, "Index footage", _WHY_INDEX)
         self.go.setText("Start indexing")
+        self.dismiss.setAutoDefault(False)
         self.go.setDefault(True)
         self.form.changed.connect(self._refresh)
-        self.accepted.connect(lambda: self.form.scope and start(self.form.scope))
+        self.accepted.connect(lambda: start(self._chosen()))
 
     def _refresh(self) -> None:
         self.go.setEnabled(self.form.holdings is not None and not self.form.holdings.is_complete)
@@ -68,6 +74,4 @@ class DeleteDialog(_ScopeDialog):
         self.dismiss.setDefault(True)  # Enter in a time field must not delete
         # Also where nothing is counted: an index made with other models may hold something there.
         self.form.changed.connect(lambda: self.go.setEnabled(self.form.scope is not None))
-        self.accepted.connect(
-            lambda: self.form.scope and delete(self.form.scope, self.plates_only.isChecked())
-        )
+        self.accepted.connect(lambda: delete(self._chosen(), self.plates_only.isChecked()))

@@ -127,8 +127,8 @@ class Catalogue:
 
     def _unpacked(self, blob: bytes) -> Points:
         rows = np.frombuffer(blob, _POINT)
-        times_s = map(self.timetable.wall_s, rows["recording"].tolist(), rows["offset_s"].tolist())
-        return Points(rows["recording"], rows["pts"], np.array(list(times_s)), rows["box"])
+        times_s = self.timetable.wall_times_s(rows["recording"], rows["offset_s"])
+        return Points(rows["recording"], rows["pts"], times_s, rows["box"])
 
     def _track(
         self, id_: int, kind: int, text: str | None, length: int, views: int, light: str, *rest: Any

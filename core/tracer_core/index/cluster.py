@@ -1,12 +1,15 @@
 """Crawling pieces on a Ray cluster, with the same code as on one machine."""
 
 import os
+import socket
+import sys
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from functools import cache
 from itertools import islice
 from typing import Any
+from urllib.parse import urlsplit
 
 from tracer_core.index.crawler import Crawled, crawl_piece, site_for
 from tracer_core.index.sections import Section
@@ -17,7 +20,7 @@ from tracer_core.site.store import Site
 CORES_PER_PIECE = 2  # one decodes while the models run
 _PIECES_AHEAD = 4  # for each worker; results are taken in order, so a slow piece holds these up
 _RETRIES = 5
-_POLL_S = 0.2
+_POLL_S, _KNOCK_S = 0.2, 5.0
 
 
 def crawl_on_cluster(
@@ -29,7 +32,8 @@ def crawl_on_cluster(
     on_wait: Callable[[], None],
 ) -> Generator[Crawled, None, None]:
     """In the pieces' order. Each worker calls `load` once, and must get `models` from it."""
-    with _connected(address) as ray:
+    # Ray prints news of its workers, which must not end up among results.
+    with redirect_stdout(sys.stderr), _connected(address) as ray:
         nodes = [node["Resources"] for node in ray.nodes() if node["Alive"]]
         cores = min(CORES_PER_PIECE, max(node.get("CPU", 0) for node in nodes)) or CORES_PER_PIECE
         gpus = 1 if any(node.get("GPU") for node in nodes) else 0
@@ -58,11 +62,12 @@ def _connected(address: str) -> Iterator[Any]:
     if address.strip() in ("", "local"):  # Ray would start a cluster of its own
         raise TracerError("Give the address of a running Ray cluster, as HOST:PORT.")
     try:
+        _knock(address)
         ray.init(address, log_to_driver=False, logging_level="error")
     except (OSError, ValueError, RuntimeError) as error:
         raise TracerError(
             f"Cannot join a Ray cluster at {address} ({_last_line(error)}). Check that it is "
-            "running, with the same versions of Ray and Python."
+            "running the same versions of Ray and Python, and that you have its token."
         ) from error
     try:
         yield ray
@@ -73,6 +78,13 @@ def _connected(address: str) -> Iterator[Any]:
         ) from error
     finally:
         ray.shutdown()
+
+
+def _knock(address: str) -> None:
+    """Ray would go on trying a wrong address for minutes."""
+    place = urlsplit(address if "://" in address else f"//{address}")
+    if place.port:
+        socket.create_connection((place.hostname, place.port), _KNOCK_S).close()
 
 
 def _crawl(site: Site, piece: Section, models: str, load: Callable[[], Vision]) -> Crawled:

@@ -39,6 +39,8 @@ def _is_double(fuller: Track, other: Track) -> bool:
     shared, is_part = _compared(other.points.boxes[together], theirs)
     if shared.mean() >= SAME_OVERLAP or is_part.sum() >= PART_TIME * len(times_s):
         return True
+    if not shared.any():
+        return False
     places = [parked_at(each.points, each.start_s, each.end_s) for each in (fuller, other)]
     if places[0] is None or places[1] is None:
         return False

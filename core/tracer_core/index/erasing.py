@@ -64,7 +64,7 @@ def _outside(track: Track, span: Span) -> list[Track]:
     for kept in (times_s < span.start_s - SLIVER_S, times_s >= span.end_s):
         if kept.sum() > 1:
             part = replace(track, points=track.points[kept], length=int(kept.sum()))
-            if not part.start_s <= clearest.moment.time_s <= part.end_s:
+            if not part.start_s - SLIVER_S < clearest.moment.time_s < part.end_s + SLIVER_S:
                 part = replace(part, clearest=part.sighting(0), plate=None)
             parts.append(part)
     return parts

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from tracer_core.index.doubles import without_doubles
-from tracer_core.index.standing import parked_at, thinned
+from tracer_core.index.standing import continued, parked_at
 from tracer_core.model.picture import Floats, overlaps
 from tracer_core.model.plates import Agreement, agreement, vote
 from tracer_core.model.tracks import Track
@@ -118,7 +118,7 @@ def _both(earlier: Track, later: Track) -> Track:
     )
     return replace(
         clearer,
-        points=thinned(earlier.points + rest),
+        points=continued(earlier.points, rest),
         length=earlier.length + later.length - (len(later.points) - len(rest)),
         features=(earlier.features * earlier.views + later.features * later.views) / views,
         views=views,

@@ -4,6 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+import numpy as np
+from numpy.typing import NDArray
+
+from tracer_core.model.clock import DAY_S
+from tracer_core.model.picture import Floats
 from tracer_core.model.recording import Span
 from tracer_core.model.tracks import Scope
 from tracer_core.site.reel import Reel
@@ -51,6 +56,15 @@ class Timetable:
     def wall_s(self, recording: int, offset_s: float) -> float:
         file = self.site.recording(recording)
         return self.site.clocks[file.camera].wall_s(file.recorder_start_s + offset_s)
+
+    def wall_times_s(self, recordings: NDArray[np.int64], offsets_s: Floats) -> Floats:
+        """`wall_s` for each row. A clock is a straight line, so two points give all the rest."""
+        ids, places = np.unique(recordings, return_inverse=True)
+        origins_s, later_s = (
+            np.array([self.wall_s(id_, offset_s) for id_ in ids.tolist()])[places]
+            for offset_s in (0.0, DAY_S)
+        )
+        return np.asarray(origins_s + offsets_s * ((later_s - origins_s) / DAY_S))
 
     def offset_s(self, recording: int, wall_s: float) -> float:
         file = self.site.recording(recording)

@@ -36,3 +36,12 @@ def thinned(points: Points) -> Points:
         if since_s == times_s[row] or times_s[row + 1] - times_s[kept[-1]] > step_s:
             kept.append(row)
     return points[sorted({*kept, len(points) - 1})]
+
+
+def continued(earlier: Points, later: Points) -> Points:
+    """Both in turn. If parked throughout the later, it keeps few of those, however they jitter."""
+    times_s = later.times_s
+    if len(later) and parked_at(later, times_s[0], times_s[-1]) is not None:
+        step_s = max(STANDING_STEP_S, STANDING_STEP_SHARE * float(np.ptp(earlier.times_s)))
+        later = later[np.diff((times_s - times_s[0]) // step_s, append=np.inf) > 0]
+    return thinned(earlier + later)

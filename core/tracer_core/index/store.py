@@ -19,6 +19,12 @@ from tracer_core.site.store import Site
 
 EVERYTHING = Scope()
 _TRACKS_AT_ONCE = 500
+_HEADING = np.dtype(
+    {
+        "names": ("id", "first", "start_s", "last", "end_s", "kind", "plate"),
+        "formats": (np.int64, np.int64, float, np.int64, float, np.intp, object),
+    }
+)
 
 
 class TrackStore:
@@ -88,17 +94,17 @@ class TrackStore:
             "FROM tracks",
             after_id,
         )
-        ids, firsts, starts_s, lasts, ends_s, kinds, plates = (
-            [row[column] for row in rows] for column in range(7)
-        )
+        table = np.array(rows, _HEADING)
         numbers = {camera.id: number for number, camera in enumerate(self.site.map.cameras)}
+        recordings, places = np.unique(table["first"], return_inverse=True)
+        cameras = [numbers[self.timetable.camera(each)] for each in recordings.tolist()]
         return Headings(
-            np.array(ids, np.int64),
-            np.array([numbers[self.timetable.camera(each)] for each in firsts], np.intp),
-            np.array(list(map(self.timetable.wall_s, firsts, starts_s))),
-            np.array(list(map(self.timetable.wall_s, lasts, ends_s))),
-            np.array(kinds, np.intp),
-            plates,
+            table["id"],
+            np.array(cameras, np.intp)[places],
+            self.timetable.wall_times_s(table["first"], table["start_s"]),
+            self.timetable.wall_times_s(table["last"], table["end_s"]),
+            table["kind"],
+            table["plate"].tolist(),
         )
 
     def features_after(
