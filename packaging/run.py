@@ -6,6 +6,7 @@ usage: python3 packaging/run.py COMMAND [ARGUMENTS]
   gui      open the window, on a case file if one is named
   tracer   run the command line
   test     run the tests
+  portable build a folder that needs no Python or network, in dist/Tracer or the one named
   setup    only set up
 """
 
@@ -24,8 +25,6 @@ import os
 import subprocess
 from pathlib import Path
 
-import system_libraries
-
 ROOT = Path(__file__).resolve().parents[1]
 ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
@@ -37,6 +36,7 @@ COMMANDS = {
     "gui": [str(PYTHON), "-m", "tracer_gui.main"],
     "tracer": [str(PROGRAMS / "tracer")],
     "test": [str(PYTHON), "-m", "pytest"],
+    "portable": [str(PYTHON), str(ROOT / "packaging" / "portable.py")],
     "setup": [],
 }
 
@@ -47,14 +47,21 @@ def main(arguments: list[str]) -> int:
         return 0 if arguments[:1] in (["-h"], ["--help"]) else 2
     command = arguments[0]
     if sys.platform == "linux":
-        needs_venv = not PYTHON.exists() and importlib.util.find_spec("ensurepip") is None
-        system_libraries.install_missing(command not in ("test", "tracer"), needs_venv)
+        install_system_packages(on_a_screen=command not in ("test", "tracer"))
     install_project()
     if command == "setup":
         return 0
     if command == "test":
         os.chdir(ROOT)
     return start(COMMANDS[command] + arguments[1:])
+
+
+def install_system_packages(on_a_screen: bool) -> None:
+    sys.path.append(str(ROOT / "core"))  # for the list of libraries, before Tracer is installed
+    from system_packages import install_missing
+
+    needs_venv = not PYTHON.exists() and importlib.util.find_spec("ensurepip") is None
+    install_missing(on_a_screen, needs_venv)
 
 
 def install_project() -> None:

@@ -7,11 +7,11 @@ import sys
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMessageBox
 
+from tracer_core.model.log_file import explain
 from tracer_gui.look import theme
 from tracer_gui.look.plain_text import show_message
-from tracer_gui.session.background import explain
 from tracer_gui.window import MainWindow
 
 
@@ -26,14 +26,13 @@ def run(case_path: Path | None, demo: bool) -> int:
     forget_opencv_qt_paths()
     app = QApplication(sys.argv[:1])
     app.setApplicationName("Tracer")
+    app.setDesktopFileName("tracer")  # so that Linux shows the launcher entry's icon
     app.setWindowIcon(theme.app_icon())
     theme.follow_system(app)
     _collect_garbage_on_this_thread(app)
 
     window = MainWindow()
-    sys.excepthook = lambda _kind, error, _trace: show_message(
-        window, "Something went wrong", explain(error)
-    )
+    _show_uncaught_errors(window)
     for request in (signal.SIGINT, signal.SIGTERM):
         signal.signal(request, lambda *_: QTimer.singleShot(0, window.close))
     if demo:
@@ -42,6 +41,17 @@ def run(case_path: Path | None, demo: bool) -> int:
         window.open_case(case_path)
     window.show_fitted()
     return app.exec()
+
+
+def _show_uncaught_errors(window: MainWindow) -> None:
+    """One box at a time: an error in painting comes again with every frame."""
+
+    def show(_kind: object, error: BaseException, _trace: object) -> None:
+        message = explain(error)
+        if not any(box.isVisible() for box in window.findChildren(QMessageBox)):
+            show_message(window, "Something went wrong", message)
+
+    sys.excepthook = show
 
 
 def _collect_garbage_on_this_thread(app: QApplication) -> None:

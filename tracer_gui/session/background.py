@@ -1,6 +1,5 @@
 """Running blocking work on threads, and handing its answers to the GUI thread."""
 
-import logging
 import queue
 import threading
 from collections.abc import Callable
@@ -9,20 +8,12 @@ from typing import TypeVar
 
 from PySide6.QtCore import QCoreApplication, QObject, Qt, Signal, Slot
 
-from tracer_core.model.errors import Cancelled, TracerError
+from tracer_core.model.errors import Cancelled
+from tracer_core.model.log_file import explain
 from tracer_core.model.progress import OnProgress, Progress, ignore_progress
 
 Answer = TypeVar("Answer")
 OnError = Callable[[str], object]
-
-
-def explain(error: BaseException) -> str:
-    """A message for the analyst. The traceback of a fault in Tracer goes to the log instead."""
-    if isinstance(error, TracerError):
-        return str(error)
-    logging.getLogger("tracer").error("Unexpected error", exc_info=error)
-    detail = str(error) or type(error).__name__
-    return f"Tracer ran into an unexpected problem ({detail}). What was found so far is saved."
 
 
 def _nothing(*_: object) -> None:

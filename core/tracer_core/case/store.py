@@ -66,24 +66,19 @@ class Case:
     def create(cls, path: Path, site: Site) -> "Case":
         """Never replaces a file."""
         path = path.absolute()
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.touch(exist_ok=False)
-        except OSError as error:
-            raise TracerError(
-                f"Cannot create the case {path}: {error.strerror}. Choose another name or folder."
-            ) from error
         from_case = str(site.folder)
         with suppress(ValueError):  # on another Windows drive there is no relative path
             from_case = Path(os.path.relpath(site.folder, path.parent)).as_posix()
         try:
-            with CASE_FILE.new(path) as db, db.atomic():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with CASE_FILE.appearing(path) as db:
                 row = [site.id, str(site.folder), from_case, encoded(SiteCopy(site.map, (), {}))]
                 db.execute("INSERT INTO site VALUES (?, ?, ?, 0, ?)", row)
                 store_copy(db, SiteCopy(site.map, site.recordings, site.clocks))
-        except BaseException:
-            path.unlink()
-            raise
+        except OSError as error:
+            raise TracerError(
+                f"Cannot create the case {path}: {error.strerror}. Choose another name or folder."
+            ) from error
         return cls(path)
 
     @property

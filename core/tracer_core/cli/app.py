@@ -6,6 +6,7 @@ from tracer_core.cli import (
     appearance,
     bench,
     clocks,
+    doctor,
     find,
     footage,
     history,
@@ -42,6 +43,7 @@ app.add_typer(history.app, name="history", help="Manage traffic history.", no_ar
 app.command()(train.train)
 app.command()(simulate.simulate)
 app.command()(simulate.traces)
+app.command()(doctor.doctor)
 app.add_typer(models.app, name="models", help="Manage the models.", no_args_is_help=True)
 for area in (appearance, plates, index, find, network, footage, report):
     bench.app.add_typer(area.benchmarks)

@@ -1,15 +1,26 @@
 """The entry point of `tracer`."""
 
+import io
 import sys
 
-from tracer_core.model.errors import TracerError
+from tracer_core.model.log_file import explain, start_log
+from tracer_core.model.system_libraries import how_to_install, missing_libraries
 
 
 def main() -> None:
-    # A spawned worker imports this module again, and has no use for the commands.
-    from tracer_core.cli.app import app
-
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # Windows would pipe text in a legacy code page
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    start_log("a command")
     try:
-        app()
-    except TracerError as error:
-        sys.exit(f"Error: {error}")
+        # A spawned worker imports this module again, and has no use for the commands.
+        from tracer_core.cli.app import app
+
+        app(prog_name="tracer")
+    except Exception as error:
+        missing = isinstance(error, ImportError) and missing_libraries(on_a_screen=False)
+        sys.exit(f"Error: {how_to_install(missing) if missing else explain(error)}")
+
+
+if __name__ == "__main__":
+    main()

@@ -2,8 +2,9 @@
 
 import os
 import sqlite3
+import uuid
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
@@ -50,6 +51,22 @@ class FileKind:
             db.execute(f"PRAGMA application_id = {int.from_bytes(self.magic)}")
             self.migrations.apply(db)
             yield db
+
+    @contextmanager
+    def appearing(self, file: Path) -> Iterator[Database]:
+        """As `new`, but the file appears whole or not at all. Raises OSError if it exists."""
+        draft = file.with_name(f".tracer-{uuid.uuid4().hex}")
+        try:
+            draft.touch()
+            with self.new(draft) as db, db.atomic():
+                yield db
+            file.touch(exist_ok=False)  # claims the name, as a rename alone would not
+            draft.replace(file)
+        except CannotWrite as error:
+            raise CannotWrite(str(error).replace(str(draft), str(file))) from error
+        finally:
+            with suppress(OSError):
+                draft.unlink()
 
     @contextmanager
     def existing(self, file: Path) -> Iterator[Database]:

@@ -1,0 +1,2 @@
+@"%~dp0runtime\python.exe" -I -m add_to_menu
+@pause

@@ -1,0 +1,1 @@
+@start "" "%~dp0runtime\pythonw.exe" -I -m tracer_gui.main %*
