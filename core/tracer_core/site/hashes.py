@@ -1,6 +1,7 @@
 """The size and SHA-256 of each recording's file, worked out once and kept in the site."""
 
 import hashlib
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from tracer_core.model.errors import TracerError
 from tracer_core.model.progress import OnProgress, Progress, ignore_progress
 from tracer_core.model.recording import Recording
 from tracer_core.site.database import FILE_NAME, SITE_FILE
+from tracer_core.site.sqlite_file import CannotWrite
 from tracer_core.site.store import Site
 
 _CHUNK_BYTES = 4 * 2**20
@@ -68,7 +70,8 @@ def hash_of(
     if size is not None and sha256:
         return FileHash(size, sha256)
     found = _hash_as_imported(Path(recording.path), size, sample, on_progress)
-    _store(site, {recording.path: found})
+    with suppress(CannotWrite):  # the site is read-only, and the caller can still keep it
+        _store(site, {recording.path: found})
     return found
 
 
