@@ -10,6 +10,7 @@ from tests.videos import write_video
 from tracer_core.bench.importing import time_import
 from tracer_core.cli.app import app
 from tracer_core.model.progress import ignore_progress
+from tracer_core.site.store import Site
 from tracer_core.vision.worker import VisionWorker
 
 
@@ -37,7 +38,8 @@ def test_a_file_that_was_left_out_is_added_with_its_start(site, tmp_path):
     assert [each["path"] for each in listed(site)["left_out"]] == [str(clip.resolve())]
     tracer("footage", "add", site, clip, status=1)
     told = "--start", "2026-05-04 10:00", "--timezone", "Europe/Lisbon", "--camera", "Pool"
-    tracer("footage", "add", site, clip, *told, "--exhibit", "AB/1")
+    tracer("footage", "add", site, clip, *told, "--exhibit", "AB/1", "--recorder", "Spa")
+    assert Site.open(site).camera("Pool").recorder == "Spa"
     after = listed(site)
     expected = {"camera": "Pool", "start": "2026-05-04T09:00:00.000+00:00", "exhibit": "AB/1"}
     assert after["left_out"] == [] and expected.items() <= after["recordings"][1].items()

@@ -48,6 +48,8 @@ class ClockDialog(Dialog):
         self._skip = self.buttons.addButton("&Skip this file", role)
         self._skip.clicked.connect(self._next)
         self._skip.setVisible(len(entries) > 1)
+        for each in (*self.uses, self._skip, self.dismiss):
+            each.setAutoDefault(False)
         self.resize(940, 660)
         self._next()
 
@@ -97,6 +99,7 @@ class ClockDialog(Dialog):
             self.uses[place].setText(
                 f"&{place + 1}  Use {written.at.day} {written.at:%B %Y, %H:%M:%S}"
             )
+        self.uses[0].setDefault(len(readings) == 1)  # Enter never picks between two dates
         if len(readings) == 1:
             self.uses[0].setFocus()
 

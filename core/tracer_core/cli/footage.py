@@ -49,9 +49,10 @@ def add(
     times: TimesTable = None,
     exhibit: Annotated[str | None, typer.Option(help="Their exhibit number.")] = None,
     supplier: Annotated[str | None, typer.Option(help="Who handed them over.")] = None,
+    recorder: Annotated[str | None, typer.Option(help="Cameras on one share a clock.")] = None,
 ) -> None:
     """Import the videos that the site does not have yet."""
-    corrections = Corrections(camera, start, timezone, _ANSWERS[dates], exhibit, supplier)
+    corrections = Corrections(camera, start, timezone, _ANSWERS[dates], exhibit, supplier, recorder)
     with progress_bar() as on_progress:
         report = footage.add_footage(
             Site.open(folder), paths or [], times, corrections, on_progress

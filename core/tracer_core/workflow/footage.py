@@ -35,12 +35,14 @@ class Corrections:
     answer: str | None = None
     exhibit: str | None = None
     supplier: str | None = None
+    recorder: str | None = None
 
 
 def correct(draft: Draft, entries: Sequence[Entry], corrections: Corrections) -> None:
     """The camera and zone come first, because a start is read in its camera's zone."""
     for change, text in (
         (draft.set_camera, corrections.camera),
+        (draft.set_recorder, corrections.recorder),
         (draft.set_zone, corrections.timezone),
         (draft.answer, corrections.answer),
         (draft.set_start, corrections.start),
