@@ -103,7 +103,7 @@ def test_linked_folders_are_followed_and_odd_entries_cannot_hang_an_import(clip)
         ("gate/a_20261025_023000.mp4", "Daylight saving.*02:30.*UTC"),
         ("north/a_20260504_110000.mp4", "no camera 'north'.*gate, east.*Add this footage again"),
         ("a_20260504_110000.mp4", "no camera 'a'"),
-        ("gate/broken_20260504_110000.mp4", "damaged.*Export it"),
+        ("gate/broken_20260504_110000.mp4", "damaged.*export it again"),
     ],
 )
 def test_a_file_that_cannot_be_used_is_listed_and_the_rest_imports(clip, name, reason):
@@ -121,7 +121,7 @@ def test_a_file_that_cannot_be_used_is_listed_and_the_rest_imports(clip, name, r
         ({"cameras": Path("absent.csv")}, r"Cannot read absent\.csv"),
         ({"cameras": None, "footage": None}, "needs a camera list"),
         ({"footage": Path("absent")}, "Cannot read the footage in .*absent"),
-        ({"footage": Path("cameras.csv")}, "No video in .* holds none"),
+        ({"footage": Path("cameras.csv")}, "No video in .* not read as a table of start times"),
         ({"footage": Path()}, "within the footage folder"),
         ({"roads": Path("cameras.csv")}, "not GeoJSON"),
         ({"timezone": "Berlin"}, "no time zone called 'Berlin'"),

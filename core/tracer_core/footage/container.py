@@ -45,7 +45,7 @@ def explaining_failures(path: Path) -> Iterator[None]:
     try:
         yield
     except (FileNotFoundError, NotADirectoryError) as error:
-        reason = "It is missing. Connect its drive, or put the file back where it was."
+        reason = "It is missing. Connect its drive, or relink the footage if it has moved."
         raise UnreadableVideo(path, reason) from error
     except PermissionError as error:
         raise UnreadableVideo(path, "Access is denied. Ask for the right to read it.") from error
