@@ -37,7 +37,7 @@ class AdaptDialog(WorkDialog):
 
         investigation = self._session.investigation
         investigation.warm_up(on_progress)  # or both would draw the site's first calibration
-        with closing(CrawlWorker()) as worker:
+        with closing(CrawlWorker(investigation.vision.choice)) as worker:
             return adapt_site(investigation.site, [investigation.path], worker, on_progress)
 
     def _present(self, adaptation: "Adaptation") -> None:

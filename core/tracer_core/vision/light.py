@@ -9,6 +9,8 @@ COLOUR_TRUSTS = {Light.GOOD: 1.0, Light.POOR: 0.5, Light.INFRARED: 0.0}
 SAMPLES_DOWN = 48
 OVERLAY_SHARE = 0.12  # of a frame's height, at its top and bottom, where lettering is burnt in
 GREY_LEVELS = 3.0  # compression tints a grey picture by up to this much
+MOST_TINT = 0.15  # of the brightness
+TINT_SMEAR = 100  # compression smears a tint across edges, which are about this many levels high
 COLOURED_SHARE = 0.004  # of a picture: one pair of tail lamps
 BLANK_LEVELS = 30  # a frame with less contrast than this holds nothing that could show colour
 DARK_LEVEL, DAZZLED_LEVEL = 45, 245  # of the median pixel
@@ -42,5 +44,6 @@ def _is_monochrome(pixels: Floats, levels: float = GREY_LEVELS) -> bool:
     brightness = pixels.mean(axis=1, keepdims=True)
     tints = pixels - brightness
     common = (brightness * tints).sum(axis=0) / (np.square(brightness).sum() + 1)
-    rest = np.abs(tints - brightness * common.clip(-0.15, 0.15)).max(axis=1)
-    return bool(np.mean(rest > levels) < COLOURED_SHARE)
+    common = common.clip(-MOST_TINT, MOST_TINT)
+    rest = np.abs(tints - brightness * common).max(axis=1)
+    return bool(np.mean(rest > levels + TINT_SMEAR * np.abs(common).max()) < COLOURED_SHARE)
