@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tracer_core.cli import bench_search
+from tracer_core.cli import bench_frame, bench_search
 from tracer_core.cli.output import AsJson, print_json, progress_bar
 from tracer_core.cli.search import parse_box
 from tracer_core.cli.site import SiteFolder
@@ -20,6 +20,7 @@ Vehicles = Annotated[int, typer.Option(min=1, help="How many to draw at random."
 Draw = Annotated[int, typer.Option(min=0, help="Of the draw.")]
 
 app = typer.Typer()
+app.command()(bench_frame.frame)
 app.command()(bench_search.search)
 app.command()(bench_search.paper)
 app.command()(bench_search.pixels)
@@ -84,30 +85,6 @@ def two_views(
     with progress_bar() as on_progress:
         scores = run_two_views(video, *views, backward, keep, on_progress)
     _print_scores(scores, as_json)
-
-
-@app.command()
-def frame(
-    folder: SiteFolder,
-    frames: Annotated[int, typer.Option(min=1, max=200, help="How many to sample.")] = 24,
-    as_json: AsJson = False,
-) -> None:
-    """Time detecting and embedding a frame, against plain fp32 torch with a ResNet-50."""
-    site = Site.open(folder)
-    from tracer_core.bench.frame_cost import site_frame_cost
-
-    with progress_bar() as on_progress:
-        cost = site_frame_cost(site, frames, on_progress)
-    if as_json:
-        print_json(asdict(cost))
-        return
-    typer.echo(
-        f"{cost.frames} frames, with {cost.vehicles_per_frame:.1f} vehicles each, on the "
-        f"{cost.device}\n"
-        f"Plain torch, fp32: {cost.plain_ms:.1f} ms a frame\n"
-        f"Tracer, {cost.precision}: {cost.tuned_ms:.1f} ms a frame, "
-        f"{cost.times_cheaper:.2f} times cheaper"
-    )
 
 
 def _print_scores(scores: "Scores", as_json: bool) -> None:

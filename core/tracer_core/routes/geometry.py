@@ -5,24 +5,20 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import pairwise
 
 import networkx as nx
 import numpy as np
 
-from tracer_core.model.ground import Ground
+from tracer_core.model.ground import Ground, positions_m
 from tracer_core.model.network import SiteMap
 from tracer_core.model.picture import Floats
 from tracer_core.routes.direction import Bearing
+from tracer_core.site.road_graph import ROADSIDE_M, RoadGraph
 
 VIEW_LENGTH_M = 40.0  # the part of the way that the two cameras see between them
 DETOUR = 1.15  # of a road over the straight line, where the road is not known
 LONGEST_DETOUR = 3.0  # past this, hardly anyone takes the road
-ROADSIDE_M = 40.0
-POINT_SPACING_M = 15.0
 VIEW_EDGE_M = np.array([10.0, 30.0])  # the stretch on which a vehicle enters or leaves a view
-
-Point = tuple[int, int]  # metres east and north, rounded so that roads that meet share it
 
 
 @dataclass(frozen=True)
@@ -39,7 +35,7 @@ class Geometry:
 
     def __init__(self, site_map: SiteMap) -> None:
         self._map, self._ground = site_map, Ground.around(site_map.cameras)
-        self._positions = self._ground.positions(site_map.cameras)
+        self._positions = positions_m(site_map)
         self._points = np.reshape(list(self._positions.values()), (-1, 2))
         self.way = cache(self._way)
 
@@ -83,34 +79,31 @@ class Geometry:
         for first in self._roads[start]:
             with suppress(nx.NetworkXNoPath, nx.NodeNotFound):
                 _, points = nx.single_source_dijkstra(unwatched, first, end, cutoff=longest_m)
-                yield np.array([start, *points], float)
+                yield self._graph.points[[start, *points]]
 
     @cached_property
-    def _roads(self) -> "nx.Graph[Point]":
-        graph: nx.Graph[Point] = nx.Graph()
-        for road in self._map.roads:
-            for start, end in pairwise(self._ground.metres(road.points)):
-                steps = min(math.ceil(math.dist(start, end) / POINT_SPACING_M), 100)
-                points = np.linspace(start, end, steps + 1).round().astype(int).tolist()
-                for first, second in pairwise(map(tuple, points)):
-                    if first != second:
-                        graph.add_edge(first, second, weight=math.dist(first, second))
+    def _graph(self) -> RoadGraph:
+        return RoadGraph(() if self._map.plan.spots else self._map.roads, self._ground)
+
+    @cached_property
+    def _roads(self) -> "nx.Graph[int]":
+        """Both ways, since a network that runs backward in time shares this geometry."""
+        graph: nx.Graph[int] = nx.Graph()
+        steps = zip(*self._graph.steps.T.tolist(), self._graph.lengths_m.tolist(), strict=True)
+        graph.add_weighted_edges_from(steps)
         return graph
 
     @cached_property
-    def _watched(self) -> Mapping[str, Point]:
+    def _watched(self) -> Mapping[str, int]:
         """The road point that each camera watches: a junction, if one is in sight."""
-        nodes = list(self._roads)
-        points = np.reshape(nodes, (-1, 2))
-        is_plain = np.array([self._roads.degree[node] < 3 for node in nodes])
         watched = {}
         for camera, position in self._positions.items():
-            distances_m = np.linalg.norm(points - position, axis=1)
-            near = np.flatnonzero(distances_m <= ROADSIDE_M)
-            if len(near):
-                watched[camera] = nodes[
-                    near[np.argmin(distances_m[near] + ROADSIDE_M * is_plain[near])]
-                ]
+            if costs := {
+                point: math.dist(self._graph.points[point], position)
+                + ROADSIDE_M * (self._roads.degree[point] < 3)
+                for point in self._graph.near(position, ROADSIDE_M)
+            }:
+                watched[camera] = min(costs, key=costs.__getitem__)
         return watched
 
 

@@ -14,7 +14,8 @@ from tracer_core.model.network import Camera, Link, SiteMap, Visit
 from tracer_core.routes.trips import Trip, trips_in
 from tracer_core.search.published.settings import Timings
 from tracer_core.site.camera_ids import CameraIds, id_key
-from tracer_core.site.network_tables import read_cameras, read_history
+from tracer_core.site.camera_lists.reading import read_camera_list
+from tracer_core.site.network_tables import read_history
 
 QUERIED_SHARE = 0.2
 LEAST_TRIPS = 5
@@ -52,7 +53,7 @@ class _AnyCamera(CameraIds):
 
 
 def read_dataset(history: Path, cameras: Path | None, seed: int) -> Dataset:
-    listed, any_camera = read_cameras(cameras) if cameras else (), _AnyCamera()
+    listed, any_camera = read_camera_list(cameras).cameras if cameras else (), _AnyCamera()
     visits = list(read_history(history, CameraIds(listed) if listed else any_camera, "UTC"))
     try:
         return split(listed or tuple(any_camera.met.values()), visits, seed)
