@@ -1,12 +1,16 @@
-"""Getting the models: for a computer with no network, and on one."""
+"""Choosing the models, and getting them: for a computer with no network, and on one."""
 
 import filecmp
+import json
 import socket
+import subprocess
+import sys
 import time
 
 import pytest
 
 from tests.videos import write_video
+from tests.vision.made_models import write_onnx
 from tracer_core.site.create import SiteSources, create_site
 from tracer_core.vision.weights import DETECTOR, EMBEDDER, weights_file
 
@@ -44,3 +48,27 @@ def test_a_first_search_with_no_network_soon_says_what_to_do(tracer_program, tmp
 
     assert "could not be downloaded" in message and "TRACER_MODELS" in message
     assert time.monotonic() - started_s < 20
+
+
+def test_each_setting_stays_until_it_is_changed_or_reset(tracer_program, tmp_path):
+    path = write_onnx(tmp_path / "reid.onnx")
+    tracer_program.output("models", "set", "--embedder", path, "--scaling", "0-255")
+    chosen = tracer_program.json("models", "set", "--no-plates")
+
+    assert (chosen["embedder"]["scaling"], chosen["read_plates"]) == ("0-255", False)
+    assert "reid.onnx (208×208, RGB, values 0-255)" in tracer_program.output("models", "show")
+    assert "plates is switched off" in tracer_program.refusal("plate", tmp_path / "car.png")
+    assert "reid.onnx" not in tracer_program.output("models", "reset")
+    assert "--embedder" in tracer_program.refusal("models", "set", "--size", "64x64")
+
+
+def test_the_frame_benchmark_runs_seeded_with_no_pyav_qt_or_models(cut_network):
+    cut_network()
+    code = (
+        "import sys; sys.modules.update(av=None, PySide6=None); "
+        "from tracer_core.cli.main import main; main()"
+    )
+    command = [sys.executable, "-c", code, "bench", "frame", "--frames", "1", "--json"]
+    cost = json.loads(subprocess.check_output(command))
+    assert cost["vehicles_per_frame"] == 3
+    assert 0 < cost["detector_error"] < 0.02 and cost["feature_cosine"] > 0.98

@@ -67,6 +67,6 @@ def test_a_damaged_cache_heals_with_no_connection_and_no_telemetry(street, tmp_p
 
 def test_a_cache_that_cannot_be_written_says_how_to_move_it(tmp_path):
     (tmp_path / "file").touch()
-    example = np.zeros((4, 4, 3), np.uint8)
+    model = cpu.convert(torch.nn.Flatten(), (4, 4))
     with pytest.raises(TracerError, match="set TRACER_CACHE"):
-        cpu.convert(torch.nn.Flatten(), example, tmp_path / "file" / "model", any_size=False)
+        cpu.save(model, tmp_path / "file" / "model")

@@ -13,7 +13,8 @@ pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs an 
 
 
 @pytest.mark.parametrize("network", [DetectorNetwork, EmbedderNetwork])
-def test_half_precision_agrees_with_fp32_in_any_company(network):
+@pytest.mark.parametrize("is_recordable", [True, False])
+def test_half_precision_agrees_with_fp32_in_any_company(network, is_recordable):
     torch.manual_seed(0)
     module = network(None).eval()
     random = np.random.default_rng(0)
@@ -22,7 +23,7 @@ def test_half_precision_agrees_with_fp32_in_any_company(network):
     with torch.no_grad():
         expected = [module(torch.from_numpy(picture[None]))[0].numpy() for picture in pictures]
 
-    on_gpu = CudaNetwork(module, batch_size=3)
+    on_gpu = CudaNetwork(module, 3, is_recordable)
     together = on_gpu(pictures)
 
     for picture, output, exact in zip(pictures, together, expected, strict=True):

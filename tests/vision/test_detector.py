@@ -44,3 +44,9 @@ def test_a_boat_counts_as_a_vehicle_unless_it_fills_the_frame():
 def test_a_bus_that_fills_the_frame_is_found():
     _, _, kinds = vehicles([0.5, 0.5, 1, 1, 0, 0, 0.9, 0, 0])
     assert [KINDS[kind] for kind in kinds] == ["bus"]
+
+
+@pytest.mark.parametrize(("least", "expected"), [(0.25, [0.8, 0.6]), (0.5, [0.7]), (0.8, [])])
+def test_the_least_score_decides_what_is_found_and_counts_as_a_half(least, expected):
+    proposals = np.array([[x, 0.5, 0.2, 0.2, s, 0, 0, 0, 0] for x, s in ((0.2, 0.4), (0.7, 0.7))])
+    assert detector.vehicles(proposals, 200, 100, least)[1] == pytest.approx(expected)

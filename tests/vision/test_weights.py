@@ -22,7 +22,7 @@ SAMPLE = Weights("sample model", "maker/sample", "a" * 40, hashlib.sha256(CONTEN
 
 DOWNLOAD = f"""
 import json, sys
-from tracer_core.model.errors import Cancelled
+from tracer_core.model.errors import Cancelled, TracerError
 from tracer_core.vision.weights import Weights, weights_file
 
 shares = []
@@ -34,6 +34,8 @@ try:
     size = weights_file(Weights{astuple(SAMPLE)}, on_progress).stat().st_size
 except Cancelled:
     size = None
+except TracerError as error:
+    size = str(error)
 print(json.dumps([size, shares]))
 """
 
@@ -50,9 +52,9 @@ class Hub(BaseHTTPRequestHandler):
     def do_GET(self):
         self.do_HEAD()
         with suppress(ConnectionError):
-            for _ in range(PIECES):
+            for piece in self.server.pieces:
                 time.sleep(0.15)
-                self.wfile.write(PIECE)
+                self.wfile.write(piece)
 
     def log_message(self, *_):
         pass
@@ -61,7 +63,7 @@ class Hub(BaseHTTPRequestHandler):
 @pytest.fixture
 def hub():
     with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
-        server.requests = 0
+        server.requests, server.pieces = 0, [PIECE] * PIECES
         thread = threading.Thread(target=server.serve_forever, args=(0.05,))
         thread.start()
         yield server
@@ -76,7 +78,7 @@ def download(hub, use_hub_at):
     def run(how):
         command = [sys.executable, "-c", DOWNLOAD, how]
         done = subprocess.run(command, capture_output=True, text=True, timeout=60)
-        assert done.stderr.strip() == ""
+        assert how == "fail" or done.stderr.strip() == ""
         return json.loads(done.stdout)
 
     return run
@@ -96,6 +98,18 @@ def test_a_download_reports_progress_and_happens_once(download, hub):
 
 def test_a_cancelled_download_leaves_nothing_that_spoils_the_next(download):
     assert download("cancel")[0] is None
+    assert download("finish")[0] == len(CONTENT)
+
+
+@pytest.mark.parametrize(
+    ("pieces", "says"),
+    [([], "could not be downloaded"), ([b"!" * len(CONTENT)], "arrived damaged")],
+    ids=["cut off", "altered"],
+)
+def test_a_broken_download_is_explained_and_the_next_mends_it(download, hub, pieces, says):
+    hub.pieces = pieces
+    assert says in download("fail")[0]
+    hub.pieces = [CONTENT]
     assert download("finish")[0] == len(CONTENT)
 
 

@@ -6,7 +6,10 @@ from contextlib import closing
 import numpy as np
 import pytest
 
+from tracer_core.index.worker import CrawlWorker
 from tracer_core.model.errors import Cancelled, TracerError
+from tracer_core.model.progress import ignore_progress
+from tracer_core.vision import notices
 from tracer_core.vision.worker import VisionWorker
 
 
@@ -64,3 +67,16 @@ def test_a_problem_in_the_process_reaches_the_caller_in_its_own_words(
     monkeypatch.setenv("TRACER_CACHE", str(tmp_path))
     with pytest.raises(TracerError, match=r"^The vehicle detector is not in the models folder"):
         worker.start()
+
+
+def tell_of_the_cpu(_):
+    notices.tell(notices.Notice("On the processor now", "CPU"))
+    return "answer"
+
+
+def test_a_notice_in_the_process_reaches_the_callers_listeners(monkeypatch):
+    told = []
+    monkeypatch.setattr(notices, "listeners", [told.append])
+    with closing(CrawlWorker()) as worker:
+        assert worker.run(tell_of_the_cpu, ignore_progress) == "answer"
+    assert told == [notices.Notice("On the processor now", "CPU")]

@@ -18,7 +18,7 @@ from tracer_core.footage.packets import packet_index
 from tracer_core.model.folders import cache_folder
 from tracer_core.model.picture import Box, Floats, areas, intersections, overlaps
 from tracer_core.model.progress import OnProgress, Progress
-from tracer_core.vision.weights import IDENTITY
+from tracer_core.vision.choice import remembered_choice
 from tracer_core.vision.worker import VisionWorker
 
 LABELS_PER_S = 12
@@ -46,13 +46,16 @@ class LabelledFrame:
 
 def detect_densely(video: Path, on_progress: OnProgress) -> list[LabelledFrame]:
     """Cached by the video's content and the models."""
+    choice = remembered_choice()
     with video.open("rb") as file:
-        key = hashlib.file_digest(file, lambda: hashlib.sha256(IDENTITY.encode())).hexdigest()
+        key = hashlib.file_digest(
+            file, lambda: hashlib.sha256(choice.identity.encode())
+        ).hexdigest()
     cached = cache_folder() / "labels" / f"{key[:24]}.json"
     with suppress(OSError, msgspec.DecodeError):
         return msgspec.json.decode(cached.read_bytes(), type=list[LabelledFrame])
     frames, duration_s = [], packet_index(video).duration_s
-    with closing(VisionWorker()) as vision:
+    with closing(VisionWorker(choice)) as vision:
         vision.start(on_progress)
         for offset_s, image in frames_of(video, max(round(frames_per_s(video) / LABELS_PER_S), 1)):
             on_progress(Progress("Labelling the uncut video (once)", offset_s / duration_s))

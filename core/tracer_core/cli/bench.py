@@ -9,8 +9,6 @@ import typer
 from tracer_core.cli import bench_frame, bench_search
 from tracer_core.cli.output import AsJson, print_json, progress_bar
 from tracer_core.cli.search import parse_box
-from tracer_core.cli.site import SiteFolder
-from tracer_core.site.store import Site
 
 if TYPE_CHECKING:
     from tracer_core.bench.trials import Result, Scores

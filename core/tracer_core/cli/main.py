@@ -13,13 +13,22 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     start_log("a command")
     try:
-        # A spawned worker imports this module again, and has no use for the commands.
-        from tracer_core.cli.app import app
-
-        app(prog_name="tracer")
+        _run()
     except Exception as error:
         missing = isinstance(error, ImportError) and missing_libraries(on_a_screen=False)
         sys.exit(f"Error: {how_to_install(missing) if missing else explain(error)}")
+
+
+def _run() -> None:
+    """Imports are late: a spawned worker imports this module again, and has no use for them."""
+    if sys.argv[1:3] == ["bench", "frame"]:  # the other commands need PyAV, which this may lack
+        from tracer_core.cli import bench_frame
+
+        bench_frame.app(sys.argv[3:], prog_name="tracer bench frame")
+    else:
+        from tracer_core.cli.app import app
+
+        app(prog_name="tracer")
 
 
 if __name__ == "__main__":

@@ -20,10 +20,12 @@ def plate(
     as_json: AsJson = False,
 ) -> None:
     """Read the number plate in each picture."""
+    from tracer_core.vision.choice import remembered_choice
     from tracer_core.vision.models import load_models
     from tracer_core.workflow.plates import read_photo_plates, require_distinct_names
 
     require_distinct_names(images)
+    remembered_choice().require_plates()
     with progress_bar() as on_progress:
         read = read_photo_plates(images, load_models(on_progress), on_progress)
     by_name = {image.name: each for image, each in zip(images, read, strict=True)}
@@ -41,8 +43,10 @@ def plates(
 ) -> None:
     """Read labelled plates, each within its vehicle's box."""
     from tracer_core.bench.plates import read_labels, run_plates, scores_by_part
+    from tracer_core.vision.choice import remembered_choice
     from tracer_core.vision.models import load_models
 
+    remembered_choice().require_plates()
     labels = read_labels(folder)
     with progress_bar() as on_progress:
         readings = run_plates(labels, load_models(on_progress), on_progress)

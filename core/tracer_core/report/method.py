@@ -11,6 +11,9 @@ from tracer_core.model.trajectory import Trajectory
 from tracer_core.model.wording import count, percent
 from tracer_core.report.document import Block, Bullets, Facts, Heading, Paragraph
 from tracer_core.report.facts import CaseFacts, Vehicle
+from tracer_core.vision.choice import WITHOUT_PLATES
+from tracer_core.vision.model_files import sha256_of
+from tracer_core.vision.plates.files import reader_files
 from tracer_core.vision.weights import DETECTOR, EMBEDDER
 
 _OUTCOMES = {
@@ -20,6 +23,11 @@ _OUTCOMES = {
     Outcome.FAILED: "Abandoned: failed",
 }
 _LIBRARIES = {"av": "PyAV", "torch": "PyTorch", "openvino": "OpenVINO", "rapidocr": "RapidOCR"}
+_CHOSEN = {
+    "ultralytics": (DETECTOR.role, "An Ultralytics model"),
+    "torchreid": (EMBEDDER.role, "A torchreid checkpoint"),
+    "onnx": (EMBEDDER.role, "An ONNX model"),
+}
 _METHOD = (
     "The analyst marks a vehicle in one frame. From how the cameras are linked and how long the "
     "moves between them take, the program estimates where and when that vehicle may appear, and "
@@ -124,5 +132,17 @@ def _models(identity: str) -> Iterator[tuple[str, str]]:
         pinned = next((w for w in (DETECTOR, EMBEDDER) if w.sha256.startswith(start)), None)
         if pinned:
             yield pinned.role.capitalize(), f"{pinned.repository}, SHA-256\n{pinned.sha256}"
+        elif name in _CHOSEN:
+            role, kind = _CHOSEN[name]
+            yield role.capitalize(), f"{kind} chosen by the analyst, SHA-256\n{start}"
         else:
             yield "Model", f"{name}, SHA-256 starting {start}"
+    if WITHOUT_PLATES in identity:
+        yield "Plates", "Reading plates was switched off for at least one search"
+    else:
+        yield from _plate_reader()
+
+
+def _plate_reader() -> Iterator[tuple[str, str]]:
+    for role, path in zip(("Plate finder", "Plate reader"), reader_files(), strict=True):
+        yield role, f"{path.name}, as installed for this report, SHA-256\n{sha256_of(path)}"

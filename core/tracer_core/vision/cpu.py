@@ -19,7 +19,10 @@ import openvino  # noqa: E402
 if TYPE_CHECKING:
     from torch import nn
 
+__all__ = ["CpuNetwork", "convert", "has_bf16", "is_intact", "openvino", "save"]
+
 MODEL_FILE, WEIGHTS_FILE, CHECKSUM_FILE = "model.xml", "model.bin", "checksum.txt"
+EXAMPLE_PX = 224
 
 
 def has_bf16() -> bool:
@@ -43,15 +46,19 @@ def _checksum(folder: Path) -> bytes:
     return b"%08x" % checksum
 
 
-def convert(module: "nn.Module", example: Image, folder: Path, any_size: bool) -> None:
-    """Write `module` in OpenVINO's form. The folder appears whole or not at all."""
+def convert(module: "nn.Module", size: tuple[int, int] | None) -> Any:
+    """`module` in OpenVINO's form, for pictures of that width and height, or of any."""
     import torch
 
-    shape = [1, -1, -1, 3] if any_size else [1, *example.shape]
+    width, height = size or (EXAMPLE_PX, EXAMPLE_PX)
+    example = torch.zeros(1, height, width, 3, dtype=torch.uint8)
+    shape = list(example.shape) if size else [1, -1, -1, 3]
     with warnings.catch_warnings(action="ignore"), torch.no_grad():  # tracing is talkative
-        model = openvino.convert_model(
-            module.eval(), example_input=torch.from_numpy(example[None]), input=[shape]
-        )
+        return openvino.convert_model(module.eval(), example_input=example, input=[shape])
+
+
+def save(model: Any, folder: Path) -> None:
+    """The folder appears whole or not at all."""
     try:
         _save(model, folder)
     except (OSError, RuntimeError) as error:

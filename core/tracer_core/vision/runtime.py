@@ -1,12 +1,133 @@
-"""What a runtime offers: one network, applied to each of a list of pictures."""
+"""Choosing where the two networks run, and going on on the CPU if the GPU fails."""
 
-from collections.abc import Sequence
-from typing import Protocol
+import ctypes
+import os
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
 
+from tracer_core.model.errors import TracerError
+from tracer_core.model.folders import cache_folder
 from tracer_core.model.picture import Floats, Image
+from tracer_core.model.progress import OnProgress, Progress, ignore_progress
+from tracer_core.vision.backends import Backend
+from tracer_core.vision.notices import Notice, tell
+
+# One output per picture, which does not depend on the pictures it came with.
+Network = Callable[[Sequence[Image]], list[Floats]]
+
+DEVICES = ("auto", "cuda", "cpu", "cpu-fp32", "cpu-bf16", "cpu-int8")
+CUDA_FRAMES, CUDA_CROPS = 4, 32
 
 
-class Network(Protocol):
-    def __call__(self, pictures: Sequence[Image]) -> list[Floats]:
-        """One output per picture, which does not depend on the pictures it came with."""
-        ...
+class Runtime:
+    """`device` is "GPU" or "CPU". TRACER_DEVICE overrides the one that is `wanted`."""
+
+    device: str
+    precision: str
+
+    def __init__(
+        self, detector: Backend, embedder: Backend, wanted: str, on_progress: OnProgress
+    ) -> None:
+        wanted = os.environ.get("TRACER_DEVICE", wanted).lower()
+        if wanted not in DEVICES:
+            raise TracerError(
+                f"TRACER_DEVICE is {wanted!r}. Set it to one of: {', '.join(DEVICES)}."
+            )
+        self._backends = detector, embedder
+        self._networks: list[Network] = []
+        if wanted in ("auto", "cuda") and has_cuda():
+            self._use_gpu(on_progress)
+        elif wanted == "cuda":
+            raise TracerError(
+                "Tracer is set to use the graphics card (cuda), but torch finds no NVIDIA GPU "
+                "here. Change that under Models (Ctrl+,), or in TRACER_DEVICE if it is set."
+            )
+        else:
+            self._use_cpu(wanted, on_progress)
+
+    def detect(self, pictures: Sequence[Image]) -> list[Floats]:
+        return self._run(0, pictures)
+
+    def embed(self, pictures: Sequence[Image]) -> list[Floats]:
+        return self._run(1, pictures)
+
+    def _run(self, which: int, pictures: Sequence[Image]) -> list[Floats]:
+        if self.device == "GPU":
+            try:
+                return self._networks[which](pictures)
+            except RuntimeError as error:  # torch's errors of memory, driver and hardware alike
+                problem = _gpu_problem(error)
+            self._leave_gpu(problem, ignore_progress)
+        return self._networks[which](pictures)
+
+    def _use_gpu(self, on_progress: OnProgress) -> None:
+        from tracer_core.vision.cuda import CudaNetwork
+
+        for backend, batch_size in zip(self._backends, (CUDA_FRAMES, CUDA_CROPS), strict=True):
+            if backend.is_onnx:
+                self._networks.append(_on_cpu(backend, "cpu", on_progress)[0])
+                continue
+            build = backend.fetch(on_progress)
+            on_progress(Progress("Loading the models onto the GPU"))
+            module = build()
+            try:
+                self._networks.append(CudaNetwork(module, batch_size, backend.is_recordable))
+            except RuntimeError as error:
+                self._leave_gpu(_gpu_problem(error), on_progress)
+                return
+        self.device, self.precision = "GPU", "fp16"
+
+    def _leave_gpu(self, problem: str, on_progress: OnProgress) -> None:
+        text = (
+            f"The graphics card {problem}, so Tracer goes on with the processor, which is slower. "
+            "Nothing is lost. To try the card again, close other programs and reopen the case."
+        )
+        tell(Notice(text, "CPU"))
+        self._use_cpu("cpu", on_progress)
+
+    def _use_cpu(self, wanted: str, on_progress: OnProgress) -> None:
+        (detect, self.precision), (embed, _) = (
+            _on_cpu(backend, wanted, on_progress) for backend in self._backends
+        )
+        self._networks, self.device = [detect, embed], "CPU"
+
+
+def has_cuda() -> bool:
+    try:  # without NVIDIA's driver, spare the seconds that importing torch takes
+        ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
+    except OSError:
+        return False
+    import torch
+
+    return torch.cuda.is_available()
+
+
+def _gpu_problem(error: RuntimeError) -> str:
+    first_line = str(error).partition("\n")[0]
+    return "ran out of memory" if "out of memory" in first_line else f"failed ({first_line})"
+
+
+def _on_cpu(backend: Backend, wanted: str, on_progress: OnProgress) -> tuple[Network, str]:
+    """The network, and the name of its precision."""
+    from tracer_core.vision import cpu, int8
+
+    in_bf16 = wanted not in ("cpu-fp32", "cpu-int8") and cpu.has_bf16()
+    in_int8 = wanted not in ("cpu-fp32", "cpu-bf16") and backend.suits_int8 and int8.is_usable()
+    network = cpu.CpuNetwork(_converted(backend, in_int8, on_progress), in_bf16)
+    return network, ("int8 and " if in_int8 else "") + ("bf16" if in_bf16 else "fp32")
+
+
+def _converted(backend: Backend, in_int8: bool, on_progress: OnProgress) -> Path:
+    """Made on first use, and again if it is ever found damaged."""
+    from tracer_core.vision import cpu, int8
+
+    folder = cache_folder() / (f"{backend.key}-int8-{int8.RECIPE}" if in_int8 else backend.key)
+    if not cpu.is_intact(folder):
+        build = backend.fetch(on_progress)
+        on_progress(Progress(f"Preparing the {backend.role} for this computer (once)"))
+        model = build() if backend.is_onnx else cpu.convert(build(), backend.size)
+        if in_int8:
+            int8.quantise(model)
+        cpu.save(model, folder)
+    return folder

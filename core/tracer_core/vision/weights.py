@@ -1,6 +1,5 @@
 """Finding the pinned model files: in a folder the user names, on disk, or by one download."""
 
-import hashlib
 import os
 import shutil
 from dataclasses import dataclass
@@ -9,6 +8,7 @@ from typing import Any
 
 from tracer_core.model.errors import Cancelled, TracerError
 from tracer_core.model.progress import OnProgress, Progress, ignore_progress
+from tracer_core.vision.model_files import sha256_of
 
 WEIGHTS_FILE = "model.safetensors"
 
@@ -30,6 +30,14 @@ class Weights:
     def name(self) -> str:
         return self.repository.split("/")[1]
 
+    @property
+    def key(self) -> str:
+        return f"{self.name}-{self.sha256[:12]}-{self.recipe}"
+
+    @property
+    def identity(self) -> str:
+        return f"{self.name}@{self.sha256[:12]} recipe {self.recipe}"
+
 
 DETECTOR = Weights(
     "vehicle detector",
@@ -45,29 +53,21 @@ EMBEDDER = Weights(
     "f425af34cc1cead2b5d6211f789a1f30b94835dc32f9c0fcc5a916e4fd2dde85",
     recipe=4,
 )
-IDENTITY = " ".join(
-    f"{each.name}@{each.sha256[:12]} recipe {each.recipe}" for each in (DETECTOR, EMBEDDER)
-)
 
 
 def weights_file(weights: Weights, on_progress: OnProgress = ignore_progress) -> Path:
     """The file, checked against its hash. With TRACER_MODELS set, nothing is ever downloaded."""
     if folder := os.environ.get("TRACER_MODELS"):
-        path = Path(folder, weights.name, WEIGHTS_FILE)
-        if not path.is_file():
-            raise TracerError(
-                f"The {weights.role} is not in the models folder: {path} is missing. Run "
-                "'tracer models copy FOLDER' on a computer with a network and bring that folder."
-            )
-    else:
-        path = _download(weights, on_progress)
-    with path.open("rb") as file:
-        if hashlib.file_digest(file, "sha256").hexdigest() != weights.sha256:
-            raise TracerError(
-                f"The {weights.role} at {path.resolve()} is damaged or is another model. "
-                "Delete that file and fetch it again."
-            )
-    return path
+        return _in_folder(weights, Path(folder))
+    for is_retry in (False, True):
+        path = _download(weights, on_progress, is_retry)
+        if sha256_of(path) == weights.sha256:
+            return path
+    raise TracerError(
+        f"The {weights.role} ({weights.repository}) arrived damaged. Something on the network may "
+        "be changing downloads. Try again, or set TRACER_MODELS to a folder made with "
+        "'tracer models copy'."
+    )
 
 
 def copy_weights(folder: Path, on_progress: OnProgress = ignore_progress) -> None:
@@ -81,16 +81,32 @@ def copy_weights(folder: Path, on_progress: OnProgress = ignore_progress) -> Non
             raise TracerError(f"Cannot copy the {weights.role} to {target}: {error}") from error
 
 
-def _download(weights: Weights, on_progress: OnProgress) -> Path:
+def _in_folder(weights: Weights, folder: Path) -> Path:
+    path = folder / weights.name / WEIGHTS_FILE
+    if not path.is_file():
+        raise TracerError(
+            f"The {weights.role} is not in the models folder: {path} is missing. Run "
+            "'tracer models copy FOLDER' on a computer with a network and bring that folder."
+        )
+    if sha256_of(path) != weights.sha256:
+        raise TracerError(
+            f"The {weights.role} at {path.resolve()} is damaged or is another model. "
+            "Delete that file and fetch it again."
+        )
+    return path
+
+
+def _download(weights: Weights, on_progress: OnProgress, is_retry: bool) -> Path:
+    """`is_retry` replaces the copy on disk."""
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"  # read when the library is imported
     import huggingface_hub as hub
     from tqdm import tqdm
 
     repository, revision = weights.repository, weights.revision
     on_disk = hub.try_to_load_from_cache(repository, WEIGHTS_FILE, revision=revision)
-    if isinstance(on_disk, str):
+    if isinstance(on_disk, str) and not is_retry:
         return Path(on_disk)
-    stage = f"Downloading the {weights.role} (once)"
+    stage = f"Downloading the {weights.role} ({'again, as it was damaged' if is_retry else 'once'})"
 
     class Reporter(tqdm):  # type: ignore[type-arg]  # generic in its stubs only
         def display(self, *_: Any, **__: Any) -> None:
@@ -103,7 +119,12 @@ def _download(weights: Weights, on_progress: OnProgress) -> Path:
         hub.get_hf_file_metadata(url, token=False)
         return Path(
             hub.hf_hub_download(
-                repository, WEIGHTS_FILE, revision=revision, token=False, tqdm_class=Reporter
+                repository,
+                WEIGHTS_FILE,
+                revision=revision,
+                token=False,
+                tqdm_class=Reporter,
+                force_download=is_retry,
             )
         )
     except Cancelled:

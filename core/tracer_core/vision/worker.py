@@ -15,15 +15,21 @@ from tracer_core.model.errors import Cancelled, TracerError
 from tracer_core.model.picture import Floats, Image
 from tracer_core.model.plates import Plate, PlateView
 from tracer_core.model.progress import OnProgress, Progress, ignore_progress
-from tracer_core.vision.weights import IDENTITY
+from tracer_core.vision import notices
+from tracer_core.vision.choice import ModelChoice, remembered_choice
 
 POLL_S = 0.1  # how soon a wait notices that it has been cancelled
 
 
 class VisionWorker:
-    """Implements `Vision` for any number of threads. The process starts again after a crash."""
+    """Implements `Vision` for any number of threads. The process starts again after a crash.
 
-    def __init__(self) -> None:
+    It keeps to one choice of models for life: by default the one remembered when it is first used.
+    """
+
+    def __init__(self, choice: ModelChoice | None = None) -> None:
+        self._choice = choice
+        self._choosing = threading.Lock()
         self._turn = threading.Lock()
         self._life = threading.Lock()
         self._running: tuple[BaseProcess, Connection] | None = None
@@ -34,8 +40,14 @@ class VisionWorker:
         return str(self._ask(attrgetter("device"), on_progress))
 
     @property
+    def choice(self) -> ModelChoice:
+        with self._choosing:
+            self._choice = self._choice or remembered_choice()
+            return self._choice
+
+    @property
     def identity(self) -> str:
-        return IDENTITY
+        return self.choice.identity
 
     def detect(self, frames: Sequence[Image]) -> list[Detections]:
         found: list[Detections] = self._ask(methodcaller("detect", frames))
@@ -88,13 +100,14 @@ class VisionWorker:
         return answer
 
     def _connection(self) -> Connection:
+        choice = self.choice
         with self._life:
             if self._closed:
                 raise Cancelled
             if self._running is None:
                 context = multiprocessing.get_context("spawn")
                 ours, theirs = context.Pipe()
-                process = context.Process(target=_serve, args=(theirs,), daemon=True)
+                process = context.Process(target=_serve, args=(theirs, choice), daemon=True)
                 process.start()
                 theirs.close()
                 self._running = process, ours
@@ -115,22 +128,26 @@ def _answer(connection: Connection, on_progress: OnProgress) -> Any:
     while True:
         if connection.poll(POLL_S):
             message = connection.recv()
-            if not isinstance(message, Progress):
+            if isinstance(message, notices.Notice):
+                notices.tell(message)
+            elif isinstance(message, Progress):
+                progress = message
+            else:
                 return message
-            progress = message
         on_progress(progress)
 
 
-def _serve(connection: Connection) -> None:
+def _serve(connection: Connection, choice: ModelChoice) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to answer
     from tracer_core.vision.models import load_models
 
+    notices.listeners.append(connection.send)
     models = None
     with suppress(EOFError, OSError):  # the parent has gone
         while True:
             request = connection.recv()
             try:
-                models = models or load_models(connection.send)
+                models = models or load_models(connection.send, choice)
                 answer = request(models)
             except TracerError as error:
                 answer = TracerError(str(error))

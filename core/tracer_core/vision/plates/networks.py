@@ -3,13 +3,13 @@
 RapidOCR's own classes are not used. They log, may download, and hide the probabilities.
 """
 
-from importlib.metadata import distribution
 from typing import Any
 
 import numpy as np
 
 from tracer_core.model.picture import Floats, Image
 from tracer_core.vision import cpu
+from tracer_core.vision.plates.files import reader_files
 
 LINE_HEIGHT_PX = 48
 STRIDE_PX = 32  # the finder takes pictures whose sides are multiples of this
@@ -19,11 +19,8 @@ class TextNetworks:
     """`symbols` names the columns of `spell`. The first is CTC's blank."""
 
     def __init__(self) -> None:
-        core = cpu.openvino.Core()  # type: ignore[attr-defined]
-        folder = distribution("rapidocr").locate_file("rapidocr/models")
-        finder, speller = (
-            core.read_model(str(folder / f"PP-OCRv6_{name}_small.onnx")) for name in ("det", "rec")
-        )
+        core = cpu.openvino.Core()
+        finder, speller = map(core.read_model, reader_files())
         listed = speller.get_rt_info()["framework"]["character"].astype(str)
         self.symbols: list[str] = ["", *listed.removesuffix("\n").split("\n"), " "]
         # In full precision, so that a plate reads the same on every machine.

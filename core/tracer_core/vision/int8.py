@@ -1,0 +1,99 @@
+"""Turning the heavy layers of the converted DETR into 8-bit integers, which a CPU runs faster."""
+
+import platform
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from tracer_core.vision.cpu import openvino
+from tracer_core.vision.scatter import scatter
+
+RECIPE = 1  # raise it whenever the result would differ
+# Of the 127 that fit: without VNNI a processor adds pairs of products in 16 bits, and overflows.
+LARGEST_WEIGHT = 63
+PICTURES = 4  # drawn ones, which need no download and give each computer the same model
+_ops = openvino.opset13
+
+
+def is_usable() -> bool:
+    return platform.machine().lower() in ("x86_64", "amd64")
+
+
+def quantise(model: Any) -> None:
+    """In place: every convolution, and the transformer's linear layers."""
+    layers = [node for node in model.get_ordered_ops() if _is_heavy(node)]
+    _read_bgr(layers[0])
+    sources = {each.node.name: each for each in map(_source, layers)}
+    sources |= {each.node.name: each for each in _summed_branches(model)}
+    ranges = _ranges(model, list(sources.values()))
+    for source, (low, high) in zip(sources.values(), ranges, strict=True):
+        _round_values(source, low, high)
+    for layer in layers:
+        _round_weights(layer)
+    model.validate_nodes_and_infer_types()
+
+
+def _is_heavy(node: Any) -> bool:
+    kind, name = node.get_type_name(), node.friendly_name
+    # The decoder's first layer starts from constants, and most of it is computed only once.
+    is_linear = kind == "MatMul" and "coder.layers." in name and "decoder.layers.0." not in name
+    return bool(kind == "Convolution" or is_linear)
+
+
+def _read_bgr(first: Any) -> None:
+    """Reverse the colours of the first constants once, and not of every frame's pixels."""
+    node = first
+    while node.get_type_name() != "Slice":
+        if node.get_type_name() != "Transpose":
+            constants = node.input_value(1).node.get_data()
+            node.input(1).replace_source_output(_ops.constant(constants[:, ::-1].copy()).output(0))
+        node = node.input_value(0).node
+    node.output(0).replace(node.input_value(0))
+
+
+def _source(layer: Any) -> Any:
+    """Where its input is rounded: before any pooling, which is then in integers too."""
+    source = layer.input_value(0)
+    return source.node.input_value(0) if source.node.get_type_name() == "MaxPool" else source
+
+
+def _summed_branches(model: Any) -> Iterator[Any]:
+    """Convolutions' results that join a shortcut. Rounded too, their sum stays in integers."""
+    for node in model.get_ordered_ops():
+        if node.get_type_name() == "Convolution":
+            [biased] = (each.get_node() for each in node.output(0).get_target_inputs())
+            readers = biased.output(0).get_target_inputs()
+            if all(each.get_node().get_type_name() == "Add" for each in readers):
+                yield biased.output(0)
+
+
+def _ranges(model: Any, sources: list[Any]) -> Any:
+    """Each one's least and greatest value, as the mean over the pictures."""
+    rows = [_ops.reshape(source, [-1], False) for source in sources]
+    ends = [end(row, [0], True) for row in rows for end in (_ops.reduce_min, _ops.reduce_max)]
+    probe = openvino.Model([_ops.concat(ends, 0).output(0)], model.get_parameters())
+    run = openvino.Core().compile_model(probe, "CPU", {"INFERENCE_PRECISION_HINT": "f32"})
+    return np.mean([run(scatter(seed)[None])[0] for seed in range(PICTURES)], axis=0).reshape(-1, 2)
+
+
+def _round_values(source: Any, low: float, high: float) -> None:
+    if low < 0:  # signed bytes, with zero in its place
+        high = max(high, -low)
+        low = -high * 128 / 127
+    else:
+        low = 0.0
+    readers = source.get_target_inputs()
+    rounded = _ops.fake_quantize(source, *map(np.float32, (low, high, low, high)), 256)
+    is_in_transformer = len(source.partial_shape) == 3  # whose shortcuts need their precision
+    for reader in readers:
+        if not is_in_transformer or _is_heavy(reader.get_node()):
+            reader.replace_source_output(rounded.output(0))
+
+
+def _round_weights(layer: Any) -> None:
+    weights = layer.input_value(1).node.get_data()
+    largest = np.abs(weights).max(tuple(range(1, weights.ndim)), keepdims=True)
+    steps = (np.maximum(largest, 1e-12) / LARGEST_WEIGHT).astype(np.float32)
+    whole = _ops.constant(np.round(weights / steps).astype(np.int8))
+    layer.input(1).replace_source_output(_ops.multiply(_ops.convert(whole, "f32"), steps).output(0))
