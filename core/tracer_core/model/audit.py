@@ -66,6 +66,7 @@ class LookedFor:
     span: Span | None = None
     cameras: tuple[str, ...] = ()
     results: tuple[Found, ...] = ()
+    searched: str = ""  # in plain words: the filters, and how much was searched
 
 
 @dataclass(frozen=True)

@@ -55,7 +55,8 @@ def _entry_words(value: audit.Logged) -> str:
         case audit.LookedFor():
             asked = [f"plate {value.plate}"] * bool(value.plate)
             asked += [f"photo {value.photo.name}"] if value.photo else []
-            return f"Looked for {' and '.join(asked)}: {count(len(value.results), 'result')}"
+            found = f"Looked for {' and '.join(asked)}: {count(len(value.results), 'result')}"
+            return f"{found}. {value.searched}" if value.searched else found
         case audit.SourceCited(recording):
             # Either kind of slash, since the case may come from another system.
             return (

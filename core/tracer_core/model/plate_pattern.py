@@ -30,7 +30,8 @@ class PlatePattern:
         self.text = _tidied(text)
         pattern, known = folded(self.text), len(plate_characters(self.text))
         self._forms = {pattern: 1.0}
-        if known >= _LEAST_KNOWN_TO_DROP:
+        self.most_dropped = int(known >= _LEAST_KNOWN_TO_DROP)  # characters that a fit may lack
+        if self.most_dropped:
             for at in (at for at, character in enumerate(pattern) if character != "*"):
                 self._forms[pattern[:at] + pattern[at + 1 :]] = _DROPPED_SCORE
         self._least = _CONFUSED_SCORE ** (min(known // _KNOWN_PER_ALLOWANCE, 2) + 0.5)

@@ -1,0 +1,1 @@
+"""PVSS's indexer and searcher: finding tracks by looks and by plate."""
