@@ -32,25 +32,36 @@ def export(site, styles, disk):
     return files
 
 
+def write_list(site, styles, path):
+    """Positions alone, under the names that the recorders' owners would give their cameras."""
+    names = {HIKVISION: "Bakery ch{}", DAHUA: "Bank ch{}", BLUE_IRIS: "Pump{}"}
+    ids = {c: names[style].format(channel) for channel, (c, style) in enumerate(styles.items(), 1)}
+    rows = (f"{ids[c.id]},{c.latitude},{c.longitude}" for c in site.map.cameras)
+    path.write_text("\n".join(["id,latitude,longitude", *rows]))
+    return ids
+
+
 def test_renamed_footage_with_a_corrected_clock_gives_the_same_route(analyst, small_town, tmp_path):
     town = Site.open(small_town.site)
     styles = dict.fromkeys((camera.id for camera in town.map.cameras), HIKVISION)
     styles |= dict(zip(small_town.later_cameras, (DAHUA, BLUE_IRIS), strict=False))
     true_cameras = export(town, styles, tmp_path / "disk")
+    new_ids = write_list(town, styles, tmp_path / "list.csv")
 
     analyst.window.new_case.begin([tmp_path / "disk"])
     form = analyst.window.new_case.form
     form.timezone.setCurrentText("UTC")
     form.save_as.edit.setText(str(tmp_path / "case"))
+    form.cameras.edit.setText(str(tmp_path / "list.csv"))
     analyst.click(form.create_button)
     analyst.click(analyst.dialog(ReviewDialog).confirm)
     analyst.wait_for_case()
     site = analyst.session.investigation.site
-    new_ids = {true_cameras[each.path]: each.camera for each in site.recordings}
-    assert len(site.map.cameras) == len(set(new_ids.values())) == len(styles)
+    cameras = {each.path: each.camera for each in site.recordings}
+    assert cameras == {path: new_ids[camera] for path, camera in true_cameras.items()}
 
-    uncorrected = analyst.case
-    analyst.player.hold_at("Bank", site.recordings_of("Bank")[0].recorder_start_s)
+    uncorrected, bank = analyst.case, new_ids[small_town.later_cameras[0]]
+    analyst.player.hold_at(bank, site.recordings_of(bank)[0].recorder_start_s)
     analyst.press("Ctrl+K")
     clocks = analyst.dialog(ClocksDialog)
     analyst.qtbot.keyClicks(clocks.typing.offset, "7 min")
