@@ -21,7 +21,7 @@ def may_go_on(watching, monkeypatch):
     event, vision = threading.Event(), BlockVision()
     vision.identity = watching.session.investigation.vision.identity
 
-    def index_apart(site, scope, on_progress):
+    def index_apart(site, scope, choice, on_progress):
         while not event.wait(0.01):
             on_progress(Progress("Waiting", 0.25))
         return indexing.index_site(site, scope, vision, on_progress)

@@ -127,3 +127,16 @@ def test_hours_of_parking_with_a_jittering_box_take_a_few_points_a_minute():
     points = reduce(continued, map(minute, range(120)))
     assert len(points) < 500
     assert points.times_s[-1] == pytest.approx(119 * 60 + 59.6)
+
+
+def test_one_side_of_a_vehicle_is_searched_for_a_plate_only_once(tmp_path):
+    class Counting(BlockVision):
+        reads = 0
+
+        def read_plates(self, views):
+            self.reads += len(views)
+            return super().read_plates(views)
+
+    vision = Counting()
+    [track] = tracks_of(street(tmp_path, [Car("green", 10, 60, 40, width=130)], 3), vision)
+    assert (track.plate, track.views, vision.reads) == (None, 4, 1)

@@ -17,6 +17,7 @@ from tracer_core.model.progress import ignore_progress
 from tracer_core.model.recording import Span
 from tracer_core.model.tracks import Scope
 from tracer_core.site.store import Site
+from tracer_core.vision.choice import ModelChoice
 from tracer_core.workflow.indexing import delete_index, index_apart, index_site
 
 WHOLE = [("green", 0, 30), ("blue", 2, 6), ("red", 8, 12), ("blue", 22, 25)]
@@ -120,7 +121,7 @@ def test_a_process_that_dies_while_storing_loses_only_that_piece(unindexed, inde
 
 
 def test_the_window_indexes_with_the_real_models_in_another_process(unindexed):
-    report = index_apart(unindexed.site, during(9.5, 10.5), ignore_progress)
+    report = index_apart(unindexed.site, during(9.5, 10.5), ModelChoice(), ignore_progress)
     assert (report.added_s, report.problems, report.holdings.is_complete) == (1, (), True)
 
 

@@ -31,8 +31,9 @@ class IndexJob(QObject):
 
     def start(self, scope: Scope) -> None:
         self.outcome, self.problems, self.has_failed = "", (), False
+        case = self._session.investigation
         self._task = self._session.background.run(
-            partial(index_apart, self._session.investigation.site, scope),
+            lambda on_progress: index_apart(case.site, scope, case.vision.choice, on_progress),
             self._finished,
             self._failed,
             self._advanced,

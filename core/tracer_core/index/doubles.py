@@ -19,7 +19,7 @@ PART_INSIDE, PART_TIME, PART_SIZE = 0.7, 0.4, 0.25
 def without_doubles(tracks: Sequence[Track]) -> list[Track]:
     """The fuller of two doubles stays, and takes the other's points from before and after it."""
     kept: list[Track] = []
-    for track in sorted(tracks, key=lambda each: -each.length * each.clearest.box.area**0.5):
+    for track in sorted(tracks, key=lambda each: -(each.length**0.5) * each.clearest.box.area):
         at = next((at for at, fuller in enumerate(kept) if _is_double(fuller, track)), None)
         if at is None:
             kept.append(track)

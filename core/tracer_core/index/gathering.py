@@ -19,6 +19,7 @@ from tracer_core.vision.detector import resized
 
 VIEWS = 4  # each costs one pass of the embedder
 PLATE_VIEWS = 3  # each costs about half a pass of the detector
+TURNED = 0.2  # the change in a box's proportions at which another side may show a plate
 CROP_SIDE_PX = 192
 SHORTEST_S = 0.7  # two detections; or one, in footage of a frame a second
 EDGE_PX, CUT_OFF_WORTH = 3, 0.3
@@ -79,15 +80,24 @@ class Gathering:
         )
 
     def _plate(self, vision: Vision) -> Plate | None:
-        """Largest view first, until two agree or two show none."""
+        """Largest view first, until two agree. One like a view that showed none is not tried."""
         large = [view for view in self._views if view.box.width >= LEAST_VEHICLE_PX]
         plates: list[Plate | None] = []
-        for view in sorted(large, key=lambda view: -view.box.area)[:PLATE_VIEWS]:
+        bare: list[Box] = []
+        for view in sorted(large, key=lambda view: -view.box.area):
+            if any(_is_same_side(view.box, box) for box in bare):
+                continue
             plates += vision.read_plates([view.picture])
+            if not any(plates):
+                bare.append(view.box)
             texts = [plate.text for plate in plates if plate and plate.text]
-            if len(set(texts)) < len(texts) or plates == [None, None]:
+            if len(set(texts)) < len(texts) or len(plates) == PLATE_VIEWS:
                 break
         return vote(plates)
+
+
+def _is_same_side(first: Box, second: Box) -> bool:
+    return abs(math.log(first.width * second.height / (second.width * first.height))) < TURNED
 
 
 def _worth(found: Detections, row: int) -> float:

@@ -9,7 +9,7 @@ STANDING_OVERLAP = 0.85
 # A standing vehicle's points thin out as it stays, so that a day's parking takes a few hundred.
 STANDING_STEP_S, STANDING_STEP_SHARE = 1.0, 0.05
 SHORTEST_PARKED_S = 4.0
-PARKED_OVERLAP, PARKED_SHARE = 0.6, 0.7
+PARKED_OVERLAP, PARKED_SHARE = 0.6, 0.6
 _SAMPLES = 21
 
 

@@ -30,6 +30,7 @@ COLOUR_WEIGHT, SAME_COLOUR = 2.0, 0.85
 DOUBT_PER_S, MOST_DOUBT = 2.5, 1.2
 DOUBT_COST = 0.2  # so that a vehicle that flow has kept has the first choice
 EDGE_SHARE, LEAVING_SPEED = 0.3, 0.4  # of its own size, and of that a second
+STANDING_SPEED = 0.25  # likewise; a parked car's box jitters about this much
 UNSURE_COST = 0.3  # a weak detection beside a sure one is mostly a part of the same vehicle
 
 
@@ -45,6 +46,7 @@ class _Followed:
     velocity: Floats = field(default_factory=lambda: np.zeros(2))  # pixels a second
     doubt: float = 0.0
     is_leaving: bool = False
+    stands: bool = False
 
 
 class Tracker(BYTETracker):  # type: ignore[misc]
@@ -79,7 +81,7 @@ class Tracker(BYTETracker):  # type: ignore[misc]
         if before is None or step_s > LOST_S:
             self.reset()
             self._followed.clear()
-        elif followed := list(self._followed.values()):
+        elif followed := [each for each in self._followed.values() if not self._is_pinned(each)]:
             scale = np.divide(sketch.shape[::-1], frame_size)
             boxes = np.array([each.box for each in followed]) * np.tile(scale, 2)
             expected = np.array([each.velocity for each in followed]) * step_s * scale
@@ -109,6 +111,8 @@ class Tracker(BYTETracker):  # type: ignore[misc]
         kept = (*self.tracked_stracks, *self.lost_stracks)
         self._followed = {track: self._followed[track] for track in kept}
         self._assigned_s = self._time_s
+        for each in filter(self._is_pinned, self._followed.values()):
+            each.box, each.velocity, each.doubt = each.seen_box, np.zeros(2), 0.0
         return numbers
 
     def get_dists(self, tracks: list[Any], detections: list[Any]) -> Floats:
@@ -119,6 +123,10 @@ class Tracker(BYTETracker):  # type: ignore[misc]
         unsure = 1 - np.minimum([detection.score for detection in detections], 1)
         costs = np.array([self._costs(self._followed[track], rows) for track in tracks])
         return np.asarray(costs + UNSURE_COST * unsure)
+
+    def _is_pinned(self, followed: _Followed) -> bool:
+        """It stood, and was then missed. Flow would drag its box off with whatever hides it."""
+        return followed.stands and followed.seen_s < self._assigned_s
 
     def _costs(self, followed: _Followed, rows: list[int]) -> Floats:
         in_view = followed.box.clip(0, np.tile(self._frame_size, 2))[None]
@@ -144,6 +152,7 @@ class Tracker(BYTETracker):  # type: ignore[misc]
             margins = np.abs(box - [0, 0, *self._frame_size]).reshape(2, 2) / sizes
             outward = np.array([-now.velocity, now.velocity]) / sizes
             now.is_leaving = bool(((margins < EDGE_SHARE) & (outward > LEAVING_SPEED)).any())
+            now.stands = bool((np.abs(velocity) < STANDING_SPEED * sizes).all())
         return now
 
 

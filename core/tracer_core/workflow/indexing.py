@@ -17,7 +17,9 @@ from tracer_core.model.progress import OnProgress, Progress, ignore_progress
 from tracer_core.model.tracks import Holdings, Scope, Track
 from tracer_core.model.vision import Vision
 from tracer_core.site.store import Site
+from tracer_core.vision.choice import ModelChoice
 from tracer_core.vision.models import load_models
+from tracer_core.workflow.find_levels import update_levels
 from tracer_core.workflow.indexing_words import length
 
 _ESTIMATE_AFTER_S = 30.0  # of footage
@@ -40,9 +42,11 @@ def index_site(
     return run.keep_all(crawl_piece(site, vision, piece, run.report) for piece in run.pieces)
 
 
-def index_apart(site: Site, scope: Scope, on_progress: OnProgress) -> IndexReport:
+def index_apart(
+    site: Site, scope: Scope, choice: ModelChoice, on_progress: OnProgress
+) -> IndexReport:
     """For the window: with models of its own in another process, so that searches go on."""
-    with closing(CrawlWorker()) as worker:
+    with closing(CrawlWorker(choice)) as worker:
         worker.start(on_progress)
         return index_site(site, scope, worker, on_progress)
 
@@ -98,6 +102,7 @@ class _Run:
             if crawled.problem:
                 problems.setdefault(crawled.piece.recording, crawled.problem)
             self.report()
+        update_levels(self._store, self._on_progress)
         return IndexReport(added_s, self._store.holdings(self._scope), tuple(problems.values()))
 
     def report(self, into_piece_s: float = 0.0) -> None:
