@@ -83,7 +83,7 @@ class Geometry:
 
     @cached_property
     def _graph(self) -> RoadGraph:
-        return RoadGraph(() if self._map.plan.spots else self._map.roads, self._ground)
+        return RoadGraph(self._map.roads, self._ground)
 
     @cached_property
     def _roads(self) -> "nx.Graph[int]":

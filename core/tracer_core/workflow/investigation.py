@@ -215,7 +215,8 @@ class Investigation:
         query = replace(query, calibration=number, models=self.vision.identity)
         with self.playback() as playback:
             pixels = PixelWorld(playback, self.vision, self._detections)
-            world = IndexedWorld(pixels, TrackStore(self.site, query.models))
+            indexed = IndexedWorld(pixels, TrackStore(self.site, query.models))
+            world = pixels if query.scope.sweep else indexed  # the index may lack its track
             events = search(query, policy, world, matcher, self._network, control, earlier)
             yield from Recorder(self.case, self.site, playback).record(events, earlier)
 
