@@ -72,7 +72,7 @@ def test_a_missing_file_is_never_created(folder):
         ("PRAGMA application_id = 0", "not a Tracer site"),
         ("DROP TABLE links", "damaged"),
         ("DELETE FROM site", "damaged"),
-        ("INSERT INTO roads VALUES ('[', '')", "damaged"),
+        ("INSERT INTO roads VALUES ('[', '', 0)", "damaged"),
     ],
 )
 def test_a_newer_foreign_or_damaged_file_is_refused(folder, statement, message):

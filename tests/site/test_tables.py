@@ -1,5 +1,7 @@
 from contextlib import suppress
+from datetime import datetime
 
+import openpyxl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -8,7 +10,8 @@ from tracer_core.model.errors import TracerError
 from tracer_core.model.network import Camera, SiteMap
 from tracer_core.model.picture import Box
 from tracer_core.site.camera_ids import CameraIds
-from tracer_core.site.network_tables import read_cameras, read_history, read_links
+from tracer_core.site.camera_lists.reading import read_camera_list
+from tracer_core.site.network_tables import read_history, read_links
 from tracer_core.site.queries import QueryRow, read_queries
 
 NINE_S = 1_777_885_200  # date -u -d "2026-05-04 09:00" +%s
@@ -41,22 +44,20 @@ def table(tmp_path_factory):
     ids=["clean", "European Excel", "tabs and synonyms", "titles and gaps", "padded and pasted"],
 )
 def test_a_camera_list_reads_the_same_however_it_was_saved(table, text):
-    assert read_cameras(table(text)) == CAMERAS
+    assert read_camera_list(table(text)).cameras == CAMERAS
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("", "no column called 'id'"),
-        ("name,lat,lon\na,1,2", "no column called 'id'"),
-        ("id,lat,lat,lon\na,1,2,3", "line 1: two columns are called 'lat'"),
+        ("", "is empty"),
+        ("a,41.149,-8.611\nb,41.150,-8.612", "no header line"),
+        ("id,lat,lat,lon\na,1,2,3", "'lat' and 'lat' could each be the latitude"),
         (HEADER, "lists no cameras"),
-        (HEADER + "a,,,,\n\nA,,,,", "line 4: camera 'A' is also on line 2"),
-        (HEADER + "a,,41.1,,", "line 2: .* only one of latitude and longitude"),
-        (HEADER + "a,,106.7,10.7,", "line 2: latitude '106.7' must be between -90 and 90"),
-        (HEADER + "a,,inf,1,", "line 2: latitude 'inf' is not a number"),
+        (HEADER + "a,,41.1,,", "line 2: '41.1' is not a latitude and a longitude"),
+        (HEADER + "a,,4555000,532000,", "line 2: .* projected grid .* WGS 84"),
+        (HEADER + "a,,inf,1,", "line 2: 'inf, 1' is not a latitude"),
         (HEADER + "a,,41,149,-8,611,90", "line 2: .* more values than the header"),
-        (HEADER + ",Bridge,1,2,", "line 2: 'id' is empty"),
         (HEADER + "a,,,,\nExported on Monday", "line 3: 'Exported on Monday' stands alone"),
         (HEADER + 'a,"Bridge,1,2,\nb,,1,2,\n', "line 2: a quote is never closed"),
         pytest.param("id\n" + "\n".join(map(str, range(5001))), "over 5,000 rows", id="too many"),
@@ -64,25 +65,36 @@ def test_a_camera_list_reads_the_same_however_it_was_saved(table, text):
 )
 def test_a_faulty_camera_list_names_the_place_and_the_cause(table, text, message):
     with pytest.raises(TracerError, match=rf"table\.csv.*{message}"):
-        read_cameras(table(text))
+        read_camera_list(table(text))
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
 def test_other_encodings_are_refused_with_the_fix(table, encoding):
     with pytest.raises(TracerError, match="CSV UTF-8"):
-        read_cameras(table("id\nsé", encoding))
+        read_camera_list(table("id\nsé", encoding))
 
 
 def test_a_huge_file_is_refused_unread(tmp_path):
     with (tmp_path / "huge.csv").open("wb") as file:
         file.truncate(101 * 10**6)
     with pytest.raises(TracerError, match="limit of 100 MB"):
-        read_cameras(tmp_path / "huge.csv")
+        read_camera_list(tmp_path / "huge.csv")
 
 
 def test_a_link_to_an_unknown_camera_lists_the_known_ones(table):
     with pytest.raises(TracerError, match=r"line 2: There is no camera '7'.*sé, 007"):
         read_links(table("from,to\nsé,7"), CameraIds(CAMERAS))
+
+
+def test_a_workbook_gives_its_dates_and_numbers_from_whichever_sheet_has_the_table(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["Notes on this query"])
+    sheet = book.create_sheet()
+    sheet.append(QUERIES.strip().split(";"))
+    sheet.append(["van", "007", datetime.fromisoformat("2026-05-04 10:00"), 1, 1.234, 9.0, 9])
+    book.save(tmp_path / "queries.xlsx")
+    expected = QueryRow("van", "007", NINE_S, Box(1, 1.234, 9, 9))
+    assert read_queries(tmp_path / "queries.xlsx", SITE_MAP) == [expected]
 
 
 def test_a_visit_cannot_end_before_it_begins(table):

@@ -1,6 +1,6 @@
 """The steps of a new case: the form, reading the footage, checking it, and creating the case."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -10,11 +10,17 @@ from PySide6.QtWidgets import QWidget
 
 from tracer_core.model.errors import TracerError
 from tracer_core.model.progress import OnProgress, ignore_progress
+from tracer_core.model.wording import count
+from tracer_core.site.camera_lists.columns import Chosen, UnclearColumns
+from tracer_core.site.camera_lists.reading import CameraList, read_camera_table
+from tracer_core.site.camera_lists.table import CameraTable
 from tracer_core.site.create import SiteSources
 from tracer_core.site.importing.draft import Draft
 from tracer_core.workflow.cases import draft_case, new_case_on_site, save_case
 from tracer_gui.importing.adding import left_out_tip
 from tracer_gui.importing.review import ReviewDialog
+from tracer_gui.map_editor.column_picker import ColumnPicker
+from tracer_gui.map_editor.loading import run_then
 from tracer_gui.session.background import Background, OnError
 from tracer_gui.session.opening import OpenCase, open_case
 from tracer_gui.start.new_case import NewCase, NewCaseDialog
@@ -41,11 +47,13 @@ class NewCaseFlow:
         self.form: NewCaseDialog | None = None
         self._window, self._background, self._wait = window, background, wait
         self._drafted: tuple[NewCase, Draft] | None = None
+        self._is_unclear = False
 
     def begin(self, footage: Iterable[Path] = ()) -> None:
         if self.form is None:
             self.form = NewCaseDialog(self._window, self._submitted)
             self.form.rejected.connect(lambda: self._background.start_thread(self.discard))
+            self.form.pick_columns.clicked.connect(self._pick_columns)
         self.form.footage.add(footage)
         self.form.open_with("")
 
@@ -63,7 +71,28 @@ class NewCaseFlow:
         else:
             read = partial(self._read, request.path, request.source)
             review = partial(self._review, request.path, request.source)
-            self._wait("Reading the footage", read, self.form.open_with, review)
+            self._wait("Reading the footage", read, self._not_read, review)
+
+    def _not_read(self, problem: str) -> None:
+        assert self.form is not None
+        is_unclear, self._is_unclear = self._is_unclear, False
+        self.form.open_with("Pick the columns of the camera list." if is_unclear else problem)
+        if is_unclear:
+            self._pick_columns()
+
+    def _pick_columns(self) -> None:
+        form = self.form
+        assert form is not None and form.cameras.path is not None
+
+        def keep(chosen: Chosen, _: CameraList) -> None:
+            form.columns = chosen
+            form.problem.clear()
+
+        def ask(table: CameraTable) -> None:
+            ColumnPicker(form, table, form.columns, keep).open()
+
+        read = partial(read_camera_table, form.cameras.path)
+        run_then(form, self._background, "Camera list", read, ask)
 
     def _create_on_site(self, path: Path, site: Path, _: OnProgress) -> OpenCase:
         self.discard()
@@ -75,7 +104,11 @@ class NewCaseFlow:
         if self._drafted and self._drafted[0] == what_is_read:
             return
         self.discard()
-        draft = draft_case(path, sources, on_progress)
+        try:
+            draft = draft_case(path, sources, on_progress)
+        except UnclearColumns:
+            self._is_unclear = True
+            raise
         if not draft.entries and not draft.unreadable:
             draft.discard()
             raise TracerError("There is no video there. Add the folder that holds the footage.")
@@ -89,7 +122,8 @@ class NewCaseFlow:
             """Once the case exists it is opened, even if the analyst cancels at that moment."""
             report = save_case(path, sources, draft, on_progress)
             self._drafted = None
-            return replace(open_case(path, ignore_progress), tip=left_out_tip(report))
+            tip = f"{left_out_tip(report)} {_list_tip(report.remarks)}".strip()
+            return replace(open_case(path, ignore_progress), tip=tip)
 
         def stopped(problem: str) -> None:
             if self._drafted:
@@ -109,3 +143,8 @@ class NewCaseFlow:
         if self.form:
             self.form.deleteLater()
             self.form = None
+
+
+def _list_tip(remarks: Sequence[str]) -> str:
+    more = f" And {count(len(remarks) - 1, 'more remark')}." if len(remarks) > 1 else ""
+    return f"Camera list: {remarks[0]}{more} Ctrl+M shows the cameras." if remarks else ""

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from tracer_core.model.map_layout import Point
 from tracer_gui.look.badges import LEG_DASHES, kind_pen
 from tracer_gui.look.drawing import SMOOTH, draw_text, sized, wheel_zoom
+from tracer_gui.look.map_background import MapBackground, backdrop_image
 from tracer_gui.look.parts import Panel
 from tracer_gui.look.plain_text import tooltip
 from tracer_gui.look.theme import colours
@@ -26,6 +27,7 @@ class CameraMap(QWidget):
         super().__init__()
         self.view = Viewport(session.layout.bounds, _MAX_ZOOM, _MARGIN_PX)
         self._session = session
+        self._background = MapBackground(session.layout.roads)
         self._camera = ""
         self._pressed_at = self._dragged_to = QPointF()
         self.setMouseTracking(True)
@@ -86,6 +88,8 @@ class CameraMap(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHints(SMOOTH)
+            picture = backdrop_image(self._session.investigation.map.plan.backdrop)
+            self._background.draw(painter, self.view, picture, self._session.layout.picture)
             MapDrawing(painter, self._session, self.view, QRectF(self.rect())).draw()
 
 

@@ -1,16 +1,17 @@
-"""Painting the map: roads, links, cameras tinted by belief, and the trajectory."""
+"""Painting the map: links, cameras tinted by belief, and the trajectory."""
 
 import math
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPolygonF
 
-from tracer_core.model.map_layout import Label, place_labels, round_distance_m
+from tracer_core.model.map_layout import Label, place_labels
 from tracer_core.model.network import Camera
 from tracer_core.model.picture import Box
 from tracer_core.model.route import Badge, Leg
 from tracer_gui.look.badges import badges_width, draw_badges, leg_pen
 from tracer_gui.look.drawing import CENTRE, draw_plate, draw_text, pen, rect_of, sized
+from tracer_gui.look.map_marks import draw_cone, draw_scale, towards
 from tracer_gui.look.theme import colours, translucent, vehicle_ink
 from tracer_gui.session.session import Session
 from tracer_gui.state import wording
@@ -19,7 +20,6 @@ from tracer_gui.state.viewport import Viewport
 _MARKER_PX = 6.0
 _BADGE_PX = 20.0
 _CONE_PX = 22.0
-_ROAD_WIDTH_M = 12.0
 _LONGEST_NAME_PX = 130
 _LEAST_TINTED = 0.01
 _CROWD_PX2 = 2000  # with less room than this for each camera, only the notable ones get detail
@@ -48,6 +48,9 @@ class MapDrawing:
             for each in (round_.belief.cameras if round_ else ())
             if each.probability >= _LEAST_TINTED
         }
+        layout = session.layout
+        is_mixed = layout.to_scale or layout.by_hand
+        self._hollow = layout.unplaced - layout.by_hand if is_mixed else frozenset()
         self._avoided: list[Box] = []  # what names should keep off
         self._badges: dict[str, list[Badge]] = {}
         for waypoint in session.searches.waypoints:
@@ -57,7 +60,6 @@ class MapDrawing:
         self._crowded = len(self._visible) * _CROWD_PX2 > area.width() * area.height()
 
     def draw(self) -> None:
-        self._draw_roads()
         self._draw_links()
         detailed = [each for each in self._visible if not self._crowded or each.id in self._notable]
         for camera in self._visible:
@@ -70,13 +72,6 @@ class MapDrawing:
             self._draw_marker(camera.id)
         self._draw_names([camera.id for camera in detailed], taken=[self._draw_scale()])
 
-    def _draw_roads(self) -> None:
-        scale, (left, top) = self._view.scale, self._view.to_widget(0, 0)
-        self._painter.setPen(pen(self._colours.track, min(max(_ROAD_WIDTH_M * scale, 2), 22)))
-        for road in self._session.layout.roads:
-            points = (road * scale + (left, top)).tolist()
-            self._painter.drawPolyline([QPointF(x, y) for x, y in points])
-
     def _draw_links(self) -> None:
         """Where all the links would be a tangle, only the active camera's show."""
         active, layout = self._session.player.camera, self._session.layout
@@ -87,9 +82,8 @@ class MapDrawing:
             if link.source != link.target
         }
         tangle = has_roads or self._crowded or len(pairs) > _MOST_LINKS_EACH * len(self._at)
-        off_map = layout.unplaced if layout.to_scale else frozenset()
         for pair in pairs:
-            if active in pair or not (tangle or pair & off_map):
+            if active in pair or not (tangle or pair & self._hollow):
                 faint = translucent(self._colours.faint, 1.0 if active in pair else 0.55)
                 self._painter.setPen(pen(faint, 1, dashed=has_roads))
                 self._painter.drawLine(*(self._at[camera] for camera in sorted(pair)))
@@ -101,11 +95,8 @@ class MapDrawing:
             painter.setBrush(translucent(self._colours.accent, 0.15 + 0.35 * strength))
             painter.drawEllipse(at, 9 + 16 * strength, 9 + 16 * strength)
         if camera.heading_deg is not None:
-            cone = QRectF(at.x() - _CONE_PX, at.y() - _CONE_PX, 2 * _CONE_PX, 2 * _CONE_PX)
-            painter.setBrush(translucent(self._colours.muted, 0.3))
-            painter.drawPie(cone, round((90 - camera.heading_deg - 25) * 16), 50 * 16)
-            bearing = math.radians(camera.heading_deg)
-            self._avoid(at + QPointF(math.sin(bearing), -math.cos(bearing)) * 0.7 * _CONE_PX, 5)
+            draw_cone(painter, at, camera.heading_deg, _CONE_PX, self._colours.muted)
+            self._avoid(at + towards(camera.heading_deg) * 0.7 * _CONE_PX, 5)
 
     def _draw_legs(self) -> None:
         """The case's other vehicles lie faintly under the one on show."""
@@ -148,9 +139,9 @@ class MapDrawing:
         return _box_around(at, half_width, half_height)
 
     def _draw_dot(self, camera: str, radius_px: float) -> None:
-        scheme, layout = self._colours, self._session.layout
+        scheme = self._colours
         colour = scheme.accent if camera in self._belief else scheme.muted
-        hollow = layout.to_scale and camera in layout.unplaced
+        hollow = camera in self._hollow
         self._painter.setPen(pen(colour if hollow else scheme.panel, 1.5))
         self._painter.setBrush(QColor(scheme.panel if hollow else colour))
         self._painter.drawEllipse(self._at[camera], radius_px, radius_px)
@@ -200,7 +191,9 @@ class MapDrawing:
             draw_plate(
                 painter,
                 rect_of(spot).adjusted(1, 1, -1, -1),
-                translucent(scheme.panel, 0.95 if self._crowded else 0.6),
+                translucent(
+                    scheme.panel, 0.95 if self._crowded or self._site.plan.backdrop else 0.6
+                ),
                 7,
             )
             plain = scheme.text if camera == active or camera in self._badges else scheme.muted
@@ -217,24 +210,16 @@ class MapDrawing:
 
     def _draw_scale(self) -> Box:
         """Returns the space that it takes."""
-        painter, layout, bottom = self._painter, self._session.layout, self._area.bottom()
-        painter.setFont(sized(painter.font(), 11))
-        text, bar_px = "Not to scale: the cameras have no positions", 0.0
+        layout, notes = self._session.layout, []
+        if self._hollow:
+            notes.append("hollow: no position")
+        if self._wanted:
+            notes.append("[?] footage to ask for")
         if layout.to_scale:
-            distance_m = round_distance_m(80 / self._view.scale)
-            text, bar_px = (
-                f"{wording.distance(distance_m)} · north up",
-                distance_m * self._view.scale,
-            )
-            text += " · hollow: no position" if layout.unplaced else ""
-        text += " · [?] footage to ask for" if self._wanted else ""
-        taken = Box(
-            0, bottom - 16, bar_px + painter.fontMetrics().horizontalAdvance(text) + 14, bottom
+            return draw_scale(self._painter, self._area, self._view.scale, ["north up", *notes])
+        if layout.by_hand:
+            scale = self._view.scale if self._site.plan.to_scale else None
+            return draw_scale(self._painter, self._area, scale, ["laid out by hand", *notes])
+        return draw_scale(
+            self._painter, self._area, None, ["the cameras have no positions", *notes]
         )
-        draw_plate(painter, rect_of(taken), translucent(self._colours.panel, 0.85))
-        draw_text(painter, rect_of(taken).adjusted(bar_px + 8, 0, 0, 0), text, self._colours.muted)
-        if bar_px:
-            corners = ((2, -11), (2, -5), (2 + bar_px, -5), (2 + bar_px, -11))
-            painter.setPen(pen(self._colours.muted, 1.2))
-            painter.drawPolyline([QPointF(x, bottom + y) for x, y in corners])
-        return taken

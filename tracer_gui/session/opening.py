@@ -14,6 +14,7 @@ from tracer_core.model.trajectory import Trajectory
 from tracer_core.workflow.demo import prepare_demo
 from tracer_core.workflow.investigation import Investigation
 from tracer_core.workflow.recent import remember_case
+from tracer_gui.look.map_background import backdrop_image
 from tracer_gui.session.frames import crop_image
 
 _MARGIN_S = 5.0
@@ -50,6 +51,7 @@ def open_case(path: Path, on_progress: OnProgress) -> OpenCase:
         for trajectory in trajectories:
             _decode_crops(trajectory)
         layout = lay_out(investigation.map)
+        backdrop_image(investigation.map.plan.backdrop)  # so that painting finds it ready
         on_progress(Progress("Opening the case"))
         remember_case(path)
     except BaseException:

@@ -20,14 +20,16 @@ from PySide6.QtWidgets import (
 )
 
 from tracer_core.model.errors import TracerError
+from tracer_core.site.camera_lists.columns import Chosen
 from tracer_core.site.create import SiteSources
 from tracer_core.workflow.cases import CASE_SUFFIX
 from tracer_gui.importing.sources import SourceList, accept_copy, dropped_paths, zone_chooser
 from tracer_gui.look.plain_text import label
+from tracer_gui.map_editor.column_picker import CAMERA_LISTS
+from tracer_gui.map_editor.loading import ROAD_FILES
 
 CASE_FILES = f"Tracer cases (*{CASE_SUFFIX})"
-TABLES = "Tables (*.csv);;All files (*)"
-_ROADS = "Roads (*.geojson *.json);;All files (*)"
+TABLES = "Tables (*.csv *.xlsx);;All files (*)"
 
 
 @dataclass(frozen=True)
@@ -50,13 +52,18 @@ class PathField(QWidget):
         self.edit.setAccessibleName(name)
         chooser = QPushButton("Browse…", autoDefault=False)
         chooser.clicked.connect(lambda: self.edit.setText(browse(self, name) or self.edit.text()))
-        row = QHBoxLayout(self)
+        row = self._row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
         row.addWidget(self.edit, 1)
         row.addWidget(chooser)
         self.setFocusProxy(self.edit)
         self.edit.setAcceptDrops(False)  # it would take a file's address for text
         self.setAcceptDrops(True)
+
+    def add_button(self, caption: str) -> QPushButton:
+        added = QPushButton(caption, autoDefault=False)
+        self._row.insertWidget(1, added)
+        return added
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         accept_copy(event, len(dropped_paths(event.mimeData())) == 1)
@@ -105,10 +112,14 @@ class NewCaseDialog(QDialog):
         self.from_footage.setChecked(True)
         self.from_site = QRadioButton("On the cameras of an earlier case")
         self.footage = SourceList()
-        self.cameras = PathField("Camera list", "Names and positions", _file(TABLES))
+        self.cameras = PathField("Camera list", "Names and positions", _file(CAMERA_LISTS))
+        self.columns: Chosen = {}
+        self.pick_columns = self.cameras.add_button("&Columns…")
+        self.pick_columns.setEnabled(False)
+        self.cameras.edit.textChanged.connect(self._on_other_list)
         self.links = PathField("Links", "Which camera leads to which", _file(TABLES))
         self.history = PathField("Traffic history", "Past journeys", _file(TABLES))
-        self.roads = PathField("Roads", "Drawn on the map", _file(_ROADS))
+        self.roads = PathField("Roads", "An OpenStreetMap extract", _file(ROAD_FILES))
         self.times = PathField("Start times", "A table of files and starts", _file(TABLES))
         self.site = PathField("Site folder", "It lies beside the earlier case", _folder)
         self.save_as = PathField("Save the case as", f"A new {CASE_SUFFIX} file", _place_to_save)
@@ -127,6 +138,10 @@ class NewCaseDialog(QDialog):
     def open_with(self, problem: str = "") -> None:
         self.problem.setText(problem)
         self.open()
+
+    def _on_other_list(self) -> None:
+        self.columns = {}
+        self.pick_columns.setEnabled(self.cameras.path is not None)
 
     def _lay_out(self) -> None:
         kinds = QHBoxLayout()
@@ -194,4 +209,5 @@ class NewCaseDialog(QDialog):
             roads=self.roads.path,
             timezone=self.timezone.currentText().strip(),
             times=self.times.path,
+            columns=self.columns,
         )

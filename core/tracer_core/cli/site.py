@@ -7,7 +7,9 @@ from typing import Annotated
 import typer
 
 from tracer_core.cli.output import AsJson, print_json, progress_bar, remark
+from tracer_core.model.errors import TracerError
 from tracer_core.model.times import format_time, parse_time
+from tracer_core.site.camera_lists.headings import Field
 from tracer_core.site.create import SiteSources, create_site
 from tracer_core.site.importing.entry import Skipped
 from tracer_core.site.store import Site
@@ -19,6 +21,22 @@ SiteFolder = Annotated[Path, typer.Argument(metavar="SITE", help="The site's fol
 TimesTable = Annotated[
     Path | None, typer.Option(help="Table: file, start; optional camera, exhibit, supplier.")
 ]
+ColumnOptions = Annotated[
+    list[str] | None,
+    typer.Option(metavar="FIELD=HEADING", help=f"The list's column for: {', '.join(Field)}."),
+]
+
+
+def chosen_columns(options: list[str] | None) -> dict[Field, str]:
+    chosen = {}
+    for option in options or ():
+        field, equals, heading = option.partition("=")
+        if not equals or field.lower() not in list(Field):
+            raise TracerError(
+                f"--column '{option}' is not FIELD=HEADING. The fields are: {', '.join(Field)}."
+            )
+        chosen[Field(field.lower())] = heading
+    return chosen
 
 
 def tell_skipped(skipped: Sequence[Skipped]) -> None:
@@ -31,7 +49,8 @@ def tell_skipped(skipped: Sequence[Skipped]) -> None:
 @app.command()
 def create(
     folder: SiteFolder,
-    cameras: Annotated[Path | None, typer.Option(help="CSV: id, name, latitude, ...")] = None,
+    cameras: Annotated[Path | None, typer.Option(help="CSV, Excel, JSON, GeoJSON or KML.")] = None,
+    column: ColumnOptions = None,
     links: Annotated[Path | None, typer.Option(help="CSV: from, to.")] = None,
     footage: Annotated[
         list[Path] | None, typer.Option(help="A folder, video or ZIP export. Repeat for more.")
@@ -39,14 +58,19 @@ def create(
     history: Annotated[
         Path | None, typer.Option(help="CSV: vehicle, camera, enter, leave.")
     ] = None,
-    roads: Annotated[Path | None, typer.Option(help="GeoJSON lines for the map.")] = None,
+    roads: Annotated[
+        Path | None, typer.Option(help="OpenStreetMap XML or JSON, or GeoJSON.")
+    ] = None,
     timezone: Annotated[str, typer.Option(help="Of the times in file names.")] = "UTC",
     times: TimesTable = None,
 ) -> None:
     """Create a site from a camera list and footage."""
-    sources = SiteSources(cameras, links, footage, history, roads, timezone, times)
+    chosen = chosen_columns(column)
+    sources = SiteSources(cameras, links, footage, history, roads, timezone, times, chosen)
     with progress_bar() as on_progress:
         report = create_site(folder, sources, on_progress)
+    for each in report.remarks:
+        remark(each)
     tell_skipped(report.skipped)
     typer.echo(f"Created {folder}. Cameras: {report.cameras}. Recordings: {report.recordings}.")
 

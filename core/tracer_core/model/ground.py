@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from pyproj import Proj
 
-from tracer_core.model.network import Camera
+from tracer_core.model.network import Camera, Road, SiteMap
 from tracer_core.model.picture import Floats
 
 
@@ -17,10 +17,15 @@ class Ground:
 
     @classmethod
     def around(cls, cameras: Sequence[Camera]) -> "Ground":
-        for camera in cameras:
-            if camera.latitude is not None and camera.longitude is not None:
-                return cls(camera.latitude, camera.longitude)
-        return cls(0.0, 0.0)
+        return cls(*next((each.position for each in cameras if each.position), (0.0, 0.0)))
+
+    @classmethod
+    def under(cls, site: SiteMap) -> "Ground | None":
+        """None for a site with no coordinates."""
+        origins = [camera.position for camera in site.cameras]
+        origins += [site.plan.backdrop.centre] if site.plan.backdrop else []
+        origins += [road.points[0] for road in site.roads[:1]]
+        return next((cls(*origin) for origin in origins if origin), None)
 
     def metres(self, points: Sequence[tuple[float, float]]) -> Floats:
         """(latitude, longitude) points as rows of (east, north)."""
@@ -33,9 +38,20 @@ class Ground:
 
     def positions(self, cameras: Sequence[Camera]) -> dict[str, Floats]:
         """(east, north) by camera id, for the cameras that have a position."""
-        placed = {
-            camera.id: (camera.latitude, camera.longitude)
-            for camera in cameras
-            if camera.latitude is not None and camera.longitude is not None
-        }
+        placed = {camera.id: camera.position for camera in cameras if camera.position}
         return dict(zip(placed, self.metres(list(placed.values())), strict=True))
+
+    def lines(self, roads: Sequence[Road]) -> list[Floats]:
+        points = self.metres([point for road in roads for point in road.points])
+        return np.split(points, np.cumsum([len(road.points) for road in roads], dtype=int))[:-1]
+
+
+def flat_positions(site: SiteMap) -> dict[str, Floats]:
+    """(east, north) of the cameras on the ground or, with none there, of those on the plan."""
+    on_plan = {id_: np.array([right, -down]) for id_, (right, down) in site.plan.spots.items()}
+    return Ground.around(site.cameras).positions(site.cameras) or on_plan
+
+
+def positions_m(site: SiteMap) -> dict[str, Floats]:
+    """Those of `flat_positions` that are in metres."""
+    return flat_positions(site) if site.plan.to_scale or not site.plan.spots else {}

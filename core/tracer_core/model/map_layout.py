@@ -7,10 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from tracer_core.model.ground import Ground
+from tracer_core.model.network import Point as Point
 from tracer_core.model.network import SiteMap
 from tracer_core.model.picture import Box, Floats, intersections
-
-Point = tuple[float, float]
 
 _SMALLEST_SIDE_M = 100.0
 _DOWN_IS_SOUTH = np.array([1.0, -1.0])
@@ -18,12 +17,17 @@ _DOWN_IS_SOUTH = np.array([1.0, -1.0])
 
 @dataclass(frozen=True)
 class MapLayout:
-    """Metres east and south. Cameras in `unplaced` have no position, and are only arranged."""
+    """Metres east and south. Cameras in `unplaced` have no position, and are only arranged.
+
+    Those of them that are `by_hand` stand where the analyst put them. `picture` is the backdrop's.
+    """
 
     cameras: dict[str, Point]
     roads: tuple[Floats, ...]
     unplaced: frozenset[str]
     bounds: Box
+    by_hand: frozenset[str] = frozenset()
+    picture: Box | None = None
 
     @property
     def to_scale(self) -> bool:
@@ -31,24 +35,52 @@ class MapLayout:
 
 
 def lay_out(site: SiteMap) -> MapLayout:
-    ground = Ground.around(site.cameras)
-    points = {id_: xy * _DOWN_IS_SOUTH for id_, xy in ground.positions(site.cameras).items()}
-    roads = tuple(ground.metres(road.points) * _DOWN_IS_SOUTH for road in site.roads if points)
-    unplaced = [camera.id for camera in site.cameras if camera.id not in points]
-    if unplaced:
-        points |= _arranged(site, unplaced, below=_bounds(points.values()))
-    cameras = {id_: (float(x), float(y)) for id_, (x, y) in points.items()}
-    return MapLayout(cameras, roads, frozenset(unplaced), _bounds(points.values()))
+    ground = Ground.under(site)
+    points, picture = placed_points(site, ground), picture_box(site, ground)
+    roads = road_lines(site, ground) if points else ()
+    # Beside cameras with coordinates, a picture may show far more than the site.
+    shown = [*points.values(), *(corners_of(picture) if picture and not ground else ())]
+    if loose := [camera.id for camera in site.cameras if camera.id not in points]:
+        arranged = _arranged(site, loose, below=bounds_of(shown))
+        points, shown = points | arranged, [*shown, *arranged.values()]
+    unplaced = frozenset(camera.id for camera in site.cameras if not camera.position)
+    by_hand = unplaced.difference(loose)
+    return MapLayout(points, roads, unplaced, bounds_of(shown), by_hand, picture)
 
 
-def _bounds(points: Iterable[Floats]) -> Box:
-    rows = np.array(list(points) or [np.zeros(2)])
+def placed_points(site: SiteMap, ground: Ground | None) -> dict[str, Point]:
+    if ground is None:
+        return dict(site.plan.spots)
+    positions = ground.positions(site.cameras)
+    return {id_: (float(east), float(-north)) for id_, (east, north) in positions.items()}
+
+
+def road_lines(site: SiteMap, ground: Ground | None) -> tuple[Floats, ...]:
+    return tuple(line * _DOWN_IS_SOUTH for line in ground.lines(site.roads)) if ground else ()
+
+
+def picture_box(site: SiteMap, ground: Ground | None) -> Box | None:
+    if (backdrop := site.plan.backdrop) is None:
+        return None
+    left = top = 0.0
+    if ground and backdrop.centre:
+        [(east, north)] = ground.metres([backdrop.centre]).tolist()
+        left, top = east - backdrop.width / 2, -north - backdrop.height / 2
+    return Box(left, top, left + backdrop.width, top + backdrop.height)
+
+
+def corners_of(box: Box) -> list[Point]:
+    return [(box.x1, box.y1), (box.x2, box.y2)]
+
+
+def bounds_of(points: Iterable[Point]) -> Box:
+    rows = np.array(list(points) or [(0.0, 0.0)])
     low, high = rows.min(axis=0), rows.max(axis=0)
     centre, half = (low + high) / 2, np.maximum(high - low + 1, _SMALLEST_SIDE_M) / 2
     return Box(*(centre - half).tolist(), *(centre + half).tolist())
 
 
-def _arranged(site: SiteMap, cameras: Sequence[str], below: Box) -> dict[str, Floats]:
+def _arranged(site: SiteMap, cameras: Sequence[str], below: Box) -> dict[str, Point]:
     """Linked cameras near each other, clear of those that do have a position."""
     import networkx as nx  # slow to load, and most sites have their positions
 
@@ -63,7 +95,7 @@ def _arranged(site: SiteMap, cameras: Sequence[str], below: Box) -> dict[str, Fl
     radius_m = share * max(below.width, below.height)
     centre = (below.centre[0], below.y2 + 1.5 * radius_m)
     spots = nx.spring_layout(graph, scale=radius_m, center=centre, seed=0)
-    return {camera: np.asarray(spots[camera], dtype=float) for camera in cameras}
+    return {camera: (float(spots[camera][0]), float(spots[camera][1])) for camera in cameras}
 
 
 def round_distance_m(at_most_m: float) -> float:

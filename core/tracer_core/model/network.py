@@ -1,8 +1,10 @@
 """The camera network and the traffic seen on it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from tracer_core.model.picture import Box
+
+Point = tuple[float, float]
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,12 @@ class Camera:
     recorder: str = ""
     masks: tuple[Box, ...] = ()
 
+    @property
+    def position(self) -> Point | None:
+        if self.latitude is None or self.longitude is None:
+            return None
+        return self.latitude, self.longitude
+
 
 @dataclass(frozen=True)
 class Link:
@@ -32,10 +40,61 @@ class Link:
 
 @dataclass(frozen=True)
 class Road:
-    """A line drawn behind the cameras on the map, as (latitude, longitude) points."""
+    """A line of (latitude, longitude) points. One that is `one_way` is driven in their order."""
 
     points: tuple[tuple[float, float], ...]
     name: str = ""
+    one_way: bool = False
+
+
+@dataclass(frozen=True)
+class Backdrop:
+    """The user's own picture behind the map, with its top to the north.
+
+    On a site with coordinates, `centre` is its latitude and longitude.
+    """
+
+    jpeg: bytes = field(repr=False)
+    width: float
+    height: float
+    centre: Point | None = None
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What was laid out by hand. Lengths are metres if it is `to_scale`, and else have no unit.
+
+    `spots` are for a site with no coordinates: by camera id, right and down from the backdrop's
+    top left corner. They never become latitudes.
+    """
+
+    spots: dict[str, Point] = field(default_factory=dict, hash=False)
+    backdrop: Backdrop | None = None
+    to_scale: bool = False
+
+
+@dataclass(frozen=True)
+class Heir:
+    """A camera that takes over another's footage, or the `pane` of it, in shares of the frame.
+
+    `shift_s` is added to a recording's start, so that its wall time stays on the heir's clock.
+    """
+
+    camera: str
+    pane: Box | None = None
+    shift_s: float = 0.0
+
+
+@dataclass(frozen=True)
+class Retired:
+    """A camera that was merged into another, or a split screen that was cut into several."""
+
+    camera: Camera
+    heirs: tuple[Heir, ...]
+
+    @property
+    def was_cut(self) -> bool:
+        return self.heirs[0].pane is not None
 
 
 @dataclass(frozen=True)
@@ -47,6 +106,8 @@ class SiteMap:
     cameras: tuple[Camera, ...]
     links: tuple[Link, ...]
     roads: tuple[Road, ...] = ()
+    plan: Plan = Plan()
+    retired: tuple[Retired, ...] = ()  # oldest first
 
 
 @dataclass(frozen=True)

@@ -18,12 +18,13 @@ from pyproj.exceptions import ProjError
 
 from tracer_core.model.errors import TracerError
 from tracer_core.model.picture import Floats
-from tracer_core.simulate import osm
 from tracer_core.simulate.grid import Grid
+from tracer_core.simulate.osm import driven_roads
 from tracer_core.simulate.placement import Placement
 from tracer_core.simulate.roads import RoadNetwork, read_network
 from tracer_core.simulate.streets import Point, Street, StreetPlan
 from tracer_core.simulate.sumo_programs import ProgramFailed, add_element, run_program, write_xml
+from tracer_core.site import osm
 
 RoadSource = Path | Grid | StreetPlan
 
@@ -117,7 +118,7 @@ def _copy_file(path: Path, folder: Path) -> _Conversion:
 
 
 def _write_osm(features: list[osm.Feature], folder: Path) -> _Conversion:
-    root, placement = osm.driven_roads(features)
+    root, placement = driven_roads(features)
     write_xml(root, folder / "roads.osm")
     has_signals = root.find("node/tag[@v='traffic_signals']") is not None
     options = {

@@ -4,23 +4,25 @@ import os
 import uuid
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from pathlib import Path
 
 from tracer_core.model.clock import Clock
 from tracer_core.model.errors import TracerError
-from tracer_core.model.network import Camera, Link, SiteMap, Visit
+from tracer_core.model.network import Link, SiteMap, Visit
 from tracer_core.model.progress import OnProgress, Progress, ignore_progress
 from tracer_core.model.times import time_zone
 from tracer_core.site.camera_ids import CameraIds
+from tracer_core.site.camera_lists.columns import Chosen
+from tracer_core.site.camera_lists.reading import CameraList, read_camera_list
 from tracer_core.site.database import FILE_NAME, SITE_FILE
 from tracer_core.site.importing.draft import Draft
 from tracer_core.site.importing.entry import Skipped
 from tracer_core.site.importing.ledger import write_footage
 from tracer_core.site.importing.listing import empty_subfolders
 from tracer_core.site.importing.scan import real_paths, scan
-from tracer_core.site.network_tables import load_history, read_cameras, read_links
+from tracer_core.site.network_tables import load_history, read_links
 from tracer_core.site.roads import read_roads
 from tracer_core.site.rows import write_rows
 from tracer_core.site.store import write_site
@@ -28,7 +30,10 @@ from tracer_core.site.store import write_site
 
 @dataclass(frozen=True)
 class SiteSources:
-    """`footage` is folders, videos or ZIP exports. `times` is a table of when videos start."""
+    """`footage` is folders, videos or ZIP exports. `times` is a table of when videos start.
+
+    `columns` are those of the camera list that the analyst picked.
+    """
 
     cameras: Path | None
     links: Path | None = None
@@ -37,6 +42,7 @@ class SiteSources:
     roads: Path | None = None
     timezone: str = "UTC"
     times: Path | None = None
+    columns: Chosen = field(default_factory=dict)
 
     @property
     def footage_paths(self) -> tuple[Path, ...]:
@@ -45,11 +51,12 @@ class SiteSources:
 
 @dataclass(frozen=True)
 class ImportReport:
-    """How many cameras and recordings are new."""
+    """How many cameras and recordings are new. `remarks` are on the camera list."""
 
     cameras: int
     recordings: int
     skipped: tuple[Skipped, ...]
+    remarks: tuple[str, ...] = ()
 
 
 def create_site(
@@ -78,8 +85,10 @@ def draft_site(folder: Path, sources: SiteSources, on_progress: OnProgress) -> D
         raise TracerError("A site needs a camera list, footage, or both.")
     _refuse_existing_site(folder)
     on_progress(Progress("Reading the cameras"))
-    listed = {c.id: c for c in read_cameras(sources.cameras)} if sources.cameras else {}
+    read = read_camera_list(sources.cameras, sources.columns) if sources.cameras else CameraList(())
+    listed = {camera.id: camera for camera in read.cameras}
     draft = Draft(real_paths(sources.footage_paths), timezone, frozenset(listed), listed)
+    draft.remarks = read.remarks
     scan(draft, folder, sources.times, on_progress)
     return draft
 
@@ -97,38 +106,40 @@ def save_site(
     cameras, timezone = draft.cameras_kept, draft.timezone
     ids = CameraIds(cameras)
     history = load_history(sources.history, ids, timezone, on_progress) if sources.history else []
-    roads = read_roads(sources.roads) if sources.roads else ()
-    links = _links(sources, draft, history)
+    roads = read_roads(sources.roads, cameras) if sources.roads else ()
+    site_map = SiteMap(name or folder.name, timezone, cameras, (), roads)
+    on_progress(Progress("Linking the cameras"))
+    site_map = replace(site_map, links=_links(sources, site_map, draft.listed, history))
     on_progress(Progress("Saving the site"))
     with _appearing_whole(folder) as file:
-        site_map = SiteMap(name or folder.name, timezone, cameras, links, roads)
         write_site(file, site_map, (), history, sources.history.name if sources.history else "")
         with SITE_FILE.writing(file) as db:
             clocks = (Clock(c.id, timezone=draft.zones.get(c.id, "")) for c in cameras)
             write_rows(db, Clock, clocks)
             recordings = write_footage(db, draft)
-    return ImportReport(len(cameras), recordings, draft.skipped)
+    return ImportReport(len(cameras), recordings, draft.skipped, draft.remarks)
 
 
-def links_of_new_cameras(cameras: Sequence[Camera], new: Collection[str]) -> list[Link]:
-    proposed = _proposed(cameras, ()) if new else ()
+def links_of_new_cameras(site_map: SiteMap, new: Collection[str]) -> list[Link]:
+    proposed = proposed_links(site_map, ()) if new else ()
     return [link for link in proposed if link.source in new or link.target in new]
 
 
-def _links(sources: SiteSources, draft: Draft, history: Sequence[Visit]) -> tuple[Link, ...]:
-    cameras = draft.cameras_kept
-    if not sources.links:
-        return _proposed(cameras, history)
-    links = read_links(sources.links, CameraIds(cameras))
-    named = draft.listed.union(*((link.source, link.target) for link in links))
-    return (*links, *links_of_new_cameras(cameras, {camera.id for camera in cameras} - named))
-
-
-def _proposed(cameras: Sequence[Camera], history: Sequence[Visit]) -> tuple[Link, ...]:
+def proposed_links(site_map: SiteMap, history: Sequence[Visit]) -> tuple[Link, ...]:
     # SciPy is slow to load, and the window imports this module as it starts.
     from tracer_core.site.link_proposals import propose_links
 
-    return propose_links(cameras, history)
+    return propose_links(site_map, history)
+
+
+def _links(
+    sources: SiteSources, site_map: SiteMap, listed: frozenset[str], history: Sequence[Visit]
+) -> tuple[Link, ...]:
+    if not sources.links:
+        return proposed_links(site_map, history)
+    links = read_links(sources.links, CameraIds(site_map.cameras))
+    named = listed.union(*((link.source, link.target) for link in links))
+    return (*links, *links_of_new_cameras(site_map, {c.id for c in site_map.cameras} - named))
 
 
 def _hold_back_unlisted(draft: Draft) -> None:

@@ -17,7 +17,9 @@ _FIRST_TABLES = """
     CREATE TABLE links (
         source TEXT NOT NULL REFERENCES cameras, target TEXT NOT NULL REFERENCES cameras,
         PRIMARY KEY (source, target));
-    CREATE TABLE roads (points TEXT NOT NULL, name TEXT NOT NULL);
+    CREATE TABLE roads (points TEXT NOT NULL, name TEXT NOT NULL, one_way INTEGER NOT NULL);
+    CREATE TABLE plan (value TEXT NOT NULL);
+    CREATE TABLE retired (value TEXT NOT NULL);
     CREATE TABLE clocks (
         camera TEXT NOT NULL REFERENCES cameras, version INTEGER NOT NULL, offset_s REAL NOT NULL,
         drift_s_per_day REAL NOT NULL, anchor_s REAL NOT NULL, timezone TEXT NOT NULL,

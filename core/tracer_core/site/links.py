@@ -4,13 +4,13 @@ import math
 
 import networkx as nx
 
-from tracer_core.model.ground import Ground
+from tracer_core.model.ground import positions_m
 from tracer_core.model.network import SiteMap
 
 
 def link_graph(site_map: SiteMap) -> "nx.DiGraph[str]":
     """Every camera is a node. An edge's `distance_m` is the straight line, or None if unknown."""
-    positions = Ground.around(site_map.cameras).positions(site_map.cameras)
+    positions = positions_m(site_map)
     graph: nx.DiGraph[str] = nx.DiGraph()
     graph.add_nodes_from(camera.id for camera in site_map.cameras)
     for link in site_map.links:

@@ -1,22 +1,20 @@
 """A site's values, written to its file and read back."""
 
-import json
 import os
 import uuid
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 
-from sqlite_utils import Database
-
 from tracer_core.model.clock import Clock
 from tracer_core.model.errors import TracerError
-from tracer_core.model.network import Camera, Link, Road, SiteMap, Visit
+from tracer_core.model.network import Camera, SiteMap, Visit
 from tracer_core.model.recording import Recording
 from tracer_core.site.camera_ids import CameraIds
 from tracer_core.site.database import FILE_NAME, SITE_FILE
 from tracer_core.site.history import HistoryStore, insert_batch
+from tracer_core.site.map_rows import read_map, write_map
 from tracer_core.site.rows import read_rows, write_rows
 
 
@@ -52,8 +50,7 @@ class Site:
         with SITE_FILE.existing(file) as db, db.atomic():
             try:
                 [(id_, name, timezone)] = db.execute("SELECT id, name, timezone FROM site")
-                roads = tuple(_select_roads(db))
-                cameras, links = read_rows(db, Camera), read_rows(db, Link)
+                site_map = read_map(db, name, timezone)
                 clocks, recordings = read_rows(db, Clock), read_rows(db, Recording)
             except (ValueError, TypeError) as error:
                 raise SITE_FILE.damaged(file, error) from error
@@ -61,7 +58,7 @@ class Site:
             return cls(
                 folder,
                 id_,
-                SiteMap(name, timezone, cameras, links, roads),
+                site_map,
                 recordings,
                 {clock.camera: clock for clock in oldest_first},
             )
@@ -119,17 +116,8 @@ def write_site(
         db.table("site").insert(
             {"id": str(uuid.uuid4()), "name": site_map.name, "timezone": site_map.timezone}
         )
-        db.table("roads").insert_all(
-            {"points": json.dumps(road.points), "name": road.name} for road in site_map.roads
-        )
-        write_rows(db, Camera, site_map.cameras)
-        write_rows(db, Link, site_map.links)
+        write_map(db, site_map)
         write_rows(db, Clock, (Clock(camera.id) for camera in site_map.cameras))
         write_rows(db, Recording, recordings)
         if history:
             insert_batch(db, history, history_source)
-
-
-def _select_roads(db: Database) -> Iterator[Road]:
-    for points, name in db.execute("SELECT points, name FROM roads ORDER BY rowid"):
-        yield Road(tuple((latitude, longitude) for latitude, longitude in json.loads(points)), name)

@@ -1,21 +1,16 @@
-"""CSV tables as people save them. Every error names the file and the line."""
+"""CSV and Excel tables as people save them. Every error names the file and the line."""
 
-import csv
-import io
 import re
 import unicodedata
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
 from tracer_core.model.errors import TracerError
-from tracer_core.site.text_files import read_text
+from tracer_core.site.sheets import Record, Sheet, read_sheets
 
-_DELIMITERS = ",;\t|"
-_LINES_BEFORE_HEADER = 50
-_NO_VALUE = frozenset({"", "-", "–", "na", "n/a", "#n/a", "nan", "null", "none"})
+NO_VALUE = frozenset({"", "-", "–", "na", "n/a", "#n/a", "nan", "null", "none"})
 _DECIMAL = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([.,' ])\d{3}(?:(?!\1)[.,](\d+))?")
 
@@ -57,7 +52,7 @@ class Row:
             raise self.error(str(error)) from error
 
     def has_number(self, column: Column) -> bool:
-        return self.cells.get(column, "").casefold() not in _NO_VALUE
+        return self.cells.get(column, "").casefold() not in NO_VALUE
 
     def number(self, column: Column, lowest: float, highest: float) -> float:
         text = self.text(column)
@@ -76,99 +71,88 @@ class Row:
 
 
 @dataclass(frozen=True)
-class _Header:
-    delimiter: str
+class Header:
+    sheet: Sheet
     line: int
     headings: tuple[str, ...]
-    positions: Mapping[Column, int]
 
 
 def read_table(path: Path, columns: Sequence[Column], max_rows: int) -> Iterator[Row]:
     """The rows under the header, without empty ones. Columns not asked for are ignored."""
-    text = read_text(path)
-    header = _find_header(path, text, columns)
-    count = 0
-    # The added empty line is the last record, unless an open quote swallows it.
-    for line, cells in _records(path, text + "\n\n", header.delimiter):
-        if line <= header.line or not any(cells) or tuple(cells) == header.headings:
-            continue
-        count += 1
-        if count > max_rows:
-            raise TracerError(f"{path} has over {max_rows:,} rows, the limit. Use part of it.")
-        yield _row(path, line, cells, header)
-    if cells:
-        raise TracerError(f"{path}, line {line}: a quote is never closed. Close or delete it.")
-
-
-def _row(path: Path, line: int, cells: Sequence[str], header: _Header) -> Row:
-    found = {column: cells[at] for column, at in header.positions.items() if at < len(cells)}
-    row = Row(path, line, header.delimiter, found)
-    if any(cells[len(header.headings) :]):
-        raise row.error(
-            f"'{header.delimiter.join(cells)}' has more values than the header has columns. "
-            f"Put quotes around a value that contains '{header.delimiter}'."
-        )
-    if len(cells) == 1 < len(header.headings):
-        raise row.error(
-            f"'{cells[0]}' stands alone, but the header has {len(header.headings)} columns. "
-            f"Delete the line if it is a note, or separate its values with '{header.delimiter}'."
-        )
-    return row
-
-
-def _records(path: Path, text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    """Each record with the line on which it starts. Any gap within a cell becomes one space."""
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-    line = 1
-    try:
-        for cells in reader:
-            yield line, [" ".join(cell.replace("\0", "").split()) for cell in cells]
-            line = reader.line_num + 1
-    except csv.Error as error:
+    header = find_header(path, lambda cells: len(_positions(cells, columns)))
+    positions = _positions(header.headings, columns)
+    if missing := [column for column in columns if column.required and column not in positions]:
         raise TracerError(
-            f"{path}, line {line}: this is not CSV ({error}). Look for a quote that is not closed."
-        ) from error
-
-
-def _find_header(path: Path, text: str, columns: Sequence[Column]) -> _Header:
-    """The early line that names the most columns, which also settles the delimiter."""
-    top = "".join(islice(io.StringIO(text), _LINES_BEFORE_HEADER))
-    candidates = [
-        _Header(delimiter, line, tuple(cells), _positions(cells, columns))
-        for delimiter in _DELIMITERS
-        for line, cells in _records(path, top, delimiter)
-    ]
-    header = max(candidates, key=lambda each: len(each.positions), default=None)
-    required = [column for column in columns if column.required]
-    missing = [column for column in required if header is None or column not in header.positions]
-    if header is None or missing:
-        raise TracerError(
-            f"{path} has no column called '{missing[0].name}'. It must be a CSV file with a "
-            f"header line such as: {','.join(column.name for column in columns)}"
+            f"{path} has no column called '{missing[0].name}'. It must be a CSV or Excel file "
+            f"with a header line such as: {','.join(column.name for column in columns)}"
         )
-    keys = [_heading_key(heading) for heading in header.headings]
-    for at in header.positions.values():
+    keys = [heading_key(heading) for heading in header.headings]
+    for at in positions.values():
         if keys.count(keys[at]) > 1:
             raise TracerError(
                 f"{path}, line {header.line}: two columns are called '{header.headings[at]}'. "
                 "Rename or delete one."
             )
+    for line, cells in records_under(path, header, max_rows):
+        found = {column: cells[at] for column, at in positions.items() if at < len(cells)}
+        yield Row(path, line, header.sheet.delimiter, found)
+
+
+def find_header(path: Path, fit: Callable[[Sequence[str]], float]) -> Header:
+    """The first of the early lines that fit best, which also settles the delimiter or sheet."""
+    candidates = (
+        Header(sheet, line, tuple(cells))
+        for sheet in read_sheets(path)
+        for line, cells in sheet.top
+        if any(cells)
+    )
+    header = max(candidates, key=lambda each: fit(each.headings), default=None)
+    if header is None:
+        raise TracerError(f"{path} is empty. It needs a header line, and a line for each entry.")
     return header
 
 
+def records_under(path: Path, header: Header, max_rows: int) -> Iterator[Record]:
+    count = 0
+    for line, cells in header.sheet.records():
+        if line <= header.line or not any(cells) or tuple(cells) == header.headings:
+            continue
+        count += 1
+        if count > max_rows:
+            raise TracerError(f"{path} has over {max_rows:,} rows, the limit. Use part of it.")
+        if problem := _misfit(cells, len(header.headings), header.sheet.delimiter):
+            raise TracerError(f"{path}, line {line}: {problem}")
+        yield line, cells
+
+
+def _misfit(cells: Sequence[str], columns: int, delimiter: str) -> str:
+    """Only in text can a value slip into the wrong column."""
+    if delimiter and any(cells[columns:]):
+        return (
+            f"'{delimiter.join(cells)}' has more values than the header has columns. "
+            f"Put quotes around a value that contains '{delimiter}'."
+        )
+    if delimiter and len(cells) == 1 < columns:
+        return (
+            f"'{cells[0]}' stands alone, but the header has {columns} columns. "
+            f"Delete the line if it is a note, or separate its values with '{delimiter}'."
+        )
+    return ""
+
+
 def _positions(headings: Sequence[str], columns: Sequence[Column]) -> dict[Column, int]:
-    keys = [_heading_key(heading) for heading in headings]
+    keys = [heading_key(heading) for heading in headings]
     positions = {}
     for column in columns:
-        names = (_heading_key(name) for name in (column.name, *column.synonyms))
+        names = (heading_key(name) for name in (column.name, *column.synonyms))
         if name := next((name for name in names if name in keys), None):
             positions[column] = keys.index(name)
     return positions
 
 
-def _heading_key(heading: str) -> str:
-    """'Camera ID', 'camera_id' and 'CameraId (text)' are one heading."""
-    without_unit = re.sub(r"[(\[][^(\[]*$", "", unicodedata.normalize("NFKC", heading))
+def heading_key(heading: str) -> str:
+    """'Camera ID', 'camera_id' and 'CameraId (text)' are one heading, with or without accents."""
+    without_unit = re.sub(r"[(\[][^(\[]*$", "", unicodedata.normalize("NFKD", heading))
     return "".join(filter(str.isalnum, without_unit.casefold()))
 
 
@@ -179,6 +163,6 @@ def _readings(text: str, delimiter: str) -> list[float]:
     readings = [float(plain.replace(",", "."))] if _DECIMAL.fullmatch(plain) else []
     grouped = _GROUPED.fullmatch(plain)
     # Where points group thousands, commas mark decimals and so do not separate columns.
-    if grouped and not (readings and grouped[1] == "." and delimiter == ","):
+    if grouped and not (readings and grouped[1] == "." and delimiter in (",", "")):
         readings.append(float(plain.replace(grouped[1], "").replace(",", ".")))
     return readings

@@ -1,7 +1,7 @@
 """Adding footage to a site that exists."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,6 +10,8 @@ from tracer_core.model.network import Camera, Link
 from tracer_core.model.progress import OnProgress
 from tracer_core.site.create import ImportReport, links_of_new_cameras
 from tracer_core.site.database import FILE_NAME, SITE_FILE
+from tracer_core.site.editing.handover import cut_new_footage, screens_of
+from tracer_core.site.importing.copies import Held
 from tracer_core.site.importing.draft import Draft
 from tracer_core.site.importing.entry import Skipped
 from tracer_core.site.importing.ledger import footage_sources, held_files, left_out, write_footage
@@ -24,13 +26,17 @@ def draft_addition(
     """What is new among the paths or, with none, wherever the site's footage came from."""
     given = real_paths(paths)
     earlier = () if given else footage_sources(site)
+    # Files of a split screen are imported whole, to the camera that it was, and then cut.
+    screens = screens_of(site.map)
+    cameras = {camera.id: camera for camera in (*site.map.cameras, *screens.values())}
+    zones = {camera: clock.timezone for camera, clock in site.clocks.items()}
     draft = Draft(
         given or tuple(filter(os.path.exists, earlier)),
         site.map.timezone,
-        frozenset(camera.id for camera in site.map.cameras),
-        {camera.id: camera for camera in site.map.cameras},
-        held_files(site),
-        {camera: clock.timezone for camera, clock in site.clocks.items()},
+        frozenset(cameras),
+        cameras,
+        [_uncut(each, screens) for each in held_files(site)],
+        zones | {screen.id: zones[camera] for camera, screen in screens.items()},
     )
     reason = "It is no longer there. Connect its drive, or relink the footage."
     draft.unreadable += [Skipped(path, reason) for path in earlier if path not in draft.sources]
@@ -44,7 +50,7 @@ def save_addition(site: Site, draft: Draft) -> ImportReport:
     """All of it or none. A new camera gets proposed links, and the clock of its recorder."""
     with SITE_FILE.writing(site.folder / FILE_NAME) as db:
         old = read_rows(db, Camera)
-        had = {camera.id for camera in old}
+        had = {camera.id for camera in (*old, *(gone.camera for gone in site.map.retired))}
         new = [camera for camera in draft.cameras_kept if camera.id not in had]
         filmed = {entry.camera for entry in draft.ready}
         changed = [
@@ -54,10 +60,21 @@ def save_addition(site: Site, draft: Draft) -> ImportReport:
         ]
         write_rows(db, Camera, [*changed, *new])
         write_rows(db, Clock, _first_clocks(site, draft, [*changed, *new]))
-        write_rows(db, Link, links_of_new_cameras((*old, *new), {camera.id for camera in new}))
+        grown = replace(site.map, cameras=(*old, *new))
+        write_rows(db, Link, links_of_new_cameras(grown, {camera.id for camera in new}))
         added = write_footage(db, draft)
+        cut_new_footage(db)
     draft.made_folders.clear()
     return ImportReport(len(new), added, draft.skipped)
+
+
+def _uncut(held: Held, screens: Mapping[str, Camera]) -> Held:
+    recording = held.recording
+    if not recording.pane or recording.camera not in screens:
+        return held
+    return replace(
+        held, recording=replace(recording, camera=screens[recording.camera].id, pane=None)
+    )
 
 
 def _first_clocks(site: Site, draft: Draft, cameras: Sequence[Camera]) -> list[Clock]:

@@ -38,6 +38,7 @@ class Draft:
     unlisted: frozenset[str] = frozenset()
     made_folders: list[Path] = field(default_factory=list)
     new_parents: list[Path] = field(default_factory=list)
+    remarks: tuple[str, ...] = ()  # on the camera list
 
     @property
     def ready(self) -> list[Entry]:

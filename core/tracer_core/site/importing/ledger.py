@@ -7,6 +7,7 @@ from sqlite_utils import Database
 
 from tracer_core.model.recording import Recording
 from tracer_core.site.database import FILE_NAME, SITE_FILE
+from tracer_core.site.editing.handover import next_recording_ids
 from tracer_core.site.importing.copies import Held
 from tracer_core.site.importing.draft import Draft
 from tracer_core.site.importing.entry import Entry, Skipped
@@ -40,9 +41,7 @@ def write_footage(db: Database, draft: Draft) -> int:
     """How many recordings it adds. Their ids follow the highest that the site has ever had."""
     there = {path for (path,) in db.execute("SELECT path FROM recordings")}
     ready = [entry for entry in draft.ready if str(entry.path) not in there]
-    last = db.execute("SELECT seq FROM sqlite_sequence WHERE name = 'recordings'").fetchone()
-    numbered = enumerate(ready, last[0] + 1 if last else 1)
-    write_rows(db, Recording, (_recording(id_, entry) for id_, entry in numbered))
+    write_rows(db, Recording, map(_recording, next_recording_ids(db), ready))
     db.conn.executemany(
         "INSERT OR REPLACE INTO files (path, size, sample, measured) VALUES (?, ?, ?, ?)",
         [(str(e.path), e.video.size, e.video.sample, e.video.header.exact) for e in ready],

@@ -1,0 +1,1 @@
+"""Camera lists as cities and owners publish them."""

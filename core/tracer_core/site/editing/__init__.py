@@ -1,0 +1,1 @@
+"""Changes to a site's cameras, links and background."""
