@@ -26,6 +26,10 @@ TRAFFIC = Car("green", 200, 120), Car("blue", -48, 20, 80), Car("red", 320, 70, 
 
 
 class BlockWorker(BlockVision):
+    def describe(self, crops):
+        paints = super().describe(crops).reshape(-1, 3)
+        return np.pad(paints, ((0, 0), (0, TAIL_SIZE))).astype(np.float32)
+
     def start(self, on_progress):
         return "CPU"
 
@@ -44,8 +48,8 @@ def site(tmp_path):
 @pytest.mark.parametrize("is_indexed", [False, True])
 def test_each_moving_vehicle_gives_three_views_far_apart(site, is_indexed):
     if is_indexed:
-        index_site(site, Scope(), BlockVision())
-    vision = BlockVision()
+        index_site(site, Scope(), BlockWorker())
+    vision = BlockWorker()
     vehicles = track_views(site, vision, ignore_progress)
     examples = examples_of(site, vehicles, vision, ignore_progress)
 
