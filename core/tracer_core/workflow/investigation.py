@@ -211,6 +211,7 @@ class Investigation:
 
         if earlier and query.policy != DEFAULT_POLICY:
             raise TracerError(f"Only a search made with '{DEFAULT_POLICY}' can be continued.")
+        _refuse_cut_screens(self.site, query, earlier)
         policy, (number, matcher) = policy_named(query.policy), self.matcher(report)
         query = replace(query, calibration=number, models=self.vision.identity)
         with self.playback() as playback:
@@ -230,6 +231,16 @@ class Investigation:
             recordings[recording.camera].append(recording)
         clocks = self.case.clocks
         return {c.id: Reel(recordings[c.id], clocks[c.id]).spans for c in self.map.cameras}
+
+
+def _refuse_cut_screens(site: Site, query: Query, earlier: Trajectory | None) -> None:
+    weighed = (each.sighting for each in earlier.candidates.values()) if earlier else ()
+    used = {each.moment.camera for each in (query.sighting, *weighed)}
+    if gone := sorted(used - {camera.id for camera in site.map.cameras}):
+        raise TracerError(
+            f"This search rests on '{gone[0]}', which has since been cut into panes. "
+            "Start a new one from the vehicle in its pane."
+        )
 
 
 def _unchecked(trajectory: Trajectory, site: Site) -> tuple[str, ...]:
