@@ -11,6 +11,7 @@ from tracer_core.cli.app import app
 from tracer_core.model.errors import TracerError
 from tracer_core.simulate.fleet import make_fleet
 from tracer_core.simulate.portraits import backdrops, portraits
+from tracer_core.vision.ultralytics_setup import import_ultralytics
 from tracer_core.workflow import match
 
 
@@ -50,6 +51,7 @@ def test_one_picture_can_be_matched_against_one(folders, tmp_path):
     [("notes.txt", "no pictures in"), ("cut.jpg", r"cut\.jpg is not a picture")],
 )
 def test_a_folder_with_nothing_readable_is_refused(folders, tmp_path, name, cause):
+    import_ultralytics()  # as a chosen detector does; it patches how pictures are opened
     (tmp_path / name).write_text("text")
     with pytest.raises(TracerError, match=cause):
         tracer("match", tmp_path, folders[1])

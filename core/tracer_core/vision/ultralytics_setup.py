@@ -7,6 +7,7 @@ from types import ModuleType
 
 import cv2
 import numpy as np
+import PIL.Image
 
 from tracer_core.model.folders import cache_folder
 
@@ -18,6 +19,7 @@ def import_ultralytics(module: str = "ultralytics") -> ModuleType:
     with _IMPORTING, np.printoptions():
         _set_environment()
         threads = cv2.getNumThreads()
+        open_picture = PIL.Image.open  # its stand-in answers a bad file with a failed import
         # torch reads OpenMP's thread count as it loads, and Ultralytics would set that to 1 first.
         importlib.import_module("torch")
         had_openmp_count = bool(os.environ.get("OMP_NUM_THREADS"))
@@ -25,6 +27,7 @@ def import_ultralytics(module: str = "ultralytics") -> ModuleType:
             return importlib.import_module(module)
         finally:
             cv2.setNumThreads(threads)
+            PIL.Image.open = open_picture
             if not had_openmp_count:
                 os.environ.pop("OMP_NUM_THREADS", None)
 
