@@ -56,7 +56,28 @@ def test_hits_are_reviewed_by_their_place_in_time(case):
     assert "camera b at 2026-05-04T09:00:40.000+00:00, is now confirmed" in said
     for words in ("2 --reject --no-replan", "3 --unsure", "4 --unsure", "4 --undo"):
         run(case, f"review CASE 1 {words}")
-    assert [hit["state"] for hit in hits(case)] == ["confirmed", "rejected", "unsure", "proposed"]
+    shown = json.loads(run(case, "hits CASE 1 --json"))
+    states = [(hit["number"], hit["state"]) for hit in shown["hits"] + shown["rejected"]]
+    assert states == [(1, "confirmed"), (3, "unsure"), (4, "proposed"), (2, "rejected")]
+
+
+def test_a_rejected_hit_is_no_part_of_a_route_in_json(case, replans, monkeypatch):
+    monkeypatch.setattr(Investigation, "keep_looking", Investigation.replan)
+    run(case, "review CASE 1 2 --reject --no-replan")
+    [went_on] = json.loads(run(case, "keep-looking CASE 1 --json"))
+    for shown in (went_on, json.loads(run(case, "hits CASE 1 --json"))):
+        assert 2 not in [hit["number"] for hit in shown["hits"]]
+        assert [hit["number"] for hit in shown["rejected"]] == [2]
+
+
+@pytest.mark.parametrize("line", ["undo CASE 1", "review CASE 1 1 --undo"])
+def test_taking_back_a_rejection_plans_again_and_taking_back_a_doubt_does_not(case, replans, line):
+    run(case, "review CASE 1 1 --unsure")
+    run(case, line)
+    assert replans == []
+    run(case, "review CASE 1 1 --reject --no-replan")
+    run(case, line)
+    assert replans == [1]
 
 
 @pytest.mark.parametrize("words", ["--reject", "--runner-up 1"])

@@ -1,18 +1,24 @@
 """The map, timeline, bars and cards, and steering a search."""
 
 import re
+from functools import partialmethod
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QTextDocument
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QGraphicsView, QLabel
 
+from tests.gui import staged
 from tests.gui.analyst import at
 from tests.gui.staged import MARKUP, START_S, VEHICLE, number_on
+from tracer_core.model.events import Outcome, SearchEnded, Unreadable
+from tracer_core.model.recording import Span
+from tracer_core.workflow.investigation import Investigation
 from tracer_gui.keys_dialog import KeysDialog, commands_of
 from tracer_gui.look import theme
+from tracer_gui.window import MainWindow
 
 
 def test_clicking_a_camera_on_the_map_keeps_the_time(watching):
@@ -164,3 +170,29 @@ def test_dragged_sizes_and_the_choice_to_be_asked_are_remembered(watching):
     watching.press("Shift+W")
     assert watching.reopen().case.map.width() == pytest.approx(before - 80, abs=3)
     assert watching.session.run.choices.scope.ask
+
+
+def test_the_window_opens_at_the_size_it_was_closed_at(analyst):
+    analyst.window.resize(analyst.window.minimumSizeHint().expandedTo(QSize(640, 520)))
+    size = analyst.window.size()
+    analyst.window.close()
+    again = MainWindow()
+    again.show_fitted()
+    restored, is_maximized = again.size(), again.isMaximized()
+    again.close()
+    again.deleteLater()
+    assert restored.height() == size.height() and not is_maximized
+
+
+def test_footage_that_could_not_be_read_is_listed_with_its_cause(watching, monkeypatch):
+    def script(*_):
+        span = Span(staged.START_S, staged.START_S + 5)
+        lost = Unreadable("quay", span, "It is damaged."), Unreadable("mill", span, "It is gone.")
+        yield SearchEnded(Outcome.DONE, "The trail ends.", 4, 1.0, unreadable=lost)
+
+    monkeypatch.setattr(Investigation, "follow", partialmethod(staged.follow, script=script))
+    watching.click_picture(*staged.VEHICLE.centre)
+    warning = watching.status.unreadable
+    watching.wait(warning.isVisible)
+    assert warning.text() == "Unreadable: Quay, 2 Mar 2026 08:00:00 to 08:00:05 UTC, and 1 more"
+    assert "It is damaged." in warning.toolTip() and "It is gone." in warning.toolTip()

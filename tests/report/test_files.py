@@ -8,11 +8,13 @@ import zipfile
 
 import pytest
 
-from tests.report.cases import exported, pdf_text
+from tests.report.cases import NINE_S, exported, pdf_text
 from tracer_core.case.store import Case
 from tracer_core.model.audit import CaseDetails, Exported, OriginalsCopied
 from tracer_core.model.errors import Cancelled, TracerError
-from tracer_core.report.choices import Choices, Kind
+from tracer_core.model.events import Outcome, Scope, SearchContinued, SearchEnded, Unreadable
+from tracer_core.model.recording import Span
+from tracer_core.report.choices import Choices, Kind, Masking
 from tracer_core.site.sqlite_file import CannotWrite
 from tracer_core.workflow.export import export
 from tracer_core.workflow.export_originals import copy_originals
@@ -93,6 +95,42 @@ def test_an_export_that_cannot_be_logged_is_not_made(case, monkeypatch):
     with pytest.raises(TracerError, match="Every export is logged"):
         exported(case, "r.pdf")
     assert not (case.parent / "r.pdf").exists()
+
+
+def test_a_read_only_case_gives_a_masked_report_that_says_it_is_not_logged(case, monkeypatch):
+    def refuse(*_):
+        raise CannotWrite("The case is read-only.")
+
+    monkeypatch.setattr(Case, "record", refuse)
+    monkeypatch.setattr(os, "access", lambda path, _: path != case)  # root may write to anything
+    text = pdf_text(exported(case, "r.pdf", details=CaseDetails(number="CR-9")))
+    assert "its log has no entry for this report" in text and "Case number CR-9" in text
+    for name, masking in (("r.html", Masking(unaltered=True)), ("r.csv", None)):
+        with pytest.raises(TracerError, match="Every export is logged"):
+            exported(case, name, masking=masking)
+
+
+@pytest.mark.parametrize("kind", [Kind.STILLS, Kind.CLIPS])
+@pytest.mark.parametrize("was_hashed", [True, False])
+def test_no_picture_is_taken_from_a_source_that_has_changed(case, folder, kind, was_hashed):
+    if was_hashed:
+        exported(case, "r.csv")
+    data = bytearray((folder / VIDEO).read_bytes())
+    data[data.index(b"x264 - core")] ^= 1  # the encoder's note, so that it still plays
+    (folder / VIDEO).write_bytes(data)
+    with pytest.raises(TracerError, match=r"b_20260504_090000\.mp4 (no longer|has changed)"):
+        exported(case, "out", kind)
+    assert not (folder / "out").exists()
+
+
+def test_a_report_names_an_unreadable_file_without_its_folder(case, folder):
+    reason = f"Cannot read {folder / VIDEO}."
+    lost = Unreadable("b", Span(NINE_S, NINE_S + 2), reason)
+    opened = Case(case)
+    opened.append(1, SearchContinued(Scope()), ())
+    opened.append(1, SearchEnded(Outcome.FAILED, reason, 14, 1, unreadable=(lost,)), ())
+    page = exported(case, "r.html").read_text(encoding="utf-8")
+    assert page.count("Cannot read b_20260504_090000.mp4.") == 2 and folder.name not in page
 
 
 def test_a_bundle_lists_the_hash_of_all_that_it_holds_and_verifies(case, tracer_program):

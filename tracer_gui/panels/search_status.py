@@ -1,12 +1,13 @@
 """What a search is doing or why it ended, and what the analyst can do next."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QToolButton, QVBoxLayout, QWidget
 
-from tracer_core.model.events import RoundDone
+from tracer_core.model.events import RoundDone, Unreadable
 from tracer_core.model.trajectory import Trajectory
 from tracer_gui.look.parts import button, command
 from tracer_gui.look.plain_text import ShortenedLabel, label, tooltip
@@ -46,7 +47,15 @@ class SearchStatus(QWidget):
         column.setContentsMargins(0, 0, 0, 4)
         column.setSpacing(2)
         self.stale = label(role="warning", wrap=True)
-        for text in (self.state, self.effort, self.reason, self.caveat, self.stale):
+        self.unreadable = label(role="warning", wrap=True)
+        for text in (
+            self.state,
+            self.effort,
+            self.reason,
+            self.caveat,
+            self.stale,
+            self.unreadable,
+        ):
             column.addWidget(text)
         column.addLayout(self._offers())
 
@@ -84,6 +93,7 @@ class SearchStatus(QWidget):
         searches, ended = self._session.searches, trajectory.ended
         live, round_ = searches.shown_is_live, searches.round
         self._show_offers(wording.ran_to_its_end(trajectory))
+        self._show_unreadable(ended.unreadable if ended and searches.replayed is None else ())
         if round_ and searches.replayed is not None:
             self._show_replayed(round_)
             return
@@ -100,6 +110,16 @@ class SearchStatus(QWidget):
         left = ended.unexamined if ended else None
         self.caveat.setText(wording.ONLY_A_SAMPLE if left is None else wording.unexamined(left))
         self.caveat.setVisible(not live)
+
+    def _show_unreadable(self, stretches: Sequence[Unreadable]) -> None:
+        """The panel has room for the first. All are in the tooltip, with their causes."""
+        words = self._session.words
+        places = [f"{words.camera(each.camera)}, {words.span(each.span)}" for each in stretches]
+        more = f", and {len(places) - 1:,} more" if len(places) > 1 else ""
+        self.unreadable.setText(f"Unreadable: {places[0]}{more}" if places else "")
+        causes = (f"{place}: {each.reason}" for place, each in zip(places, stretches, strict=True))
+        self.unreadable.setToolTip(tooltip("\n".join(causes)))
+        self.unreadable.setVisible(bool(places))
 
     def _show_replayed(self, round_: RoundDone) -> None:
         self.state.setText("Replay")

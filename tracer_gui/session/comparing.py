@@ -6,9 +6,9 @@ from tracer_core.model.events import Candidate, Sighting
 from tracer_core.model.map_layout import Point
 from tracer_core.model.picture import Box
 from tracer_core.model.plates import Plate
-from tracer_core.model.route import box_at
+from tracer_core.model.route import box_at, clip_span
 from tracer_gui.session.frames import FrameFeed
-from tracer_gui.session.replay import clip_span
+from tracer_gui.session.replay import FARTHEST_S
 from tracer_gui.session.stills import Still, Stills
 from tracer_gui.state import wording
 from tracer_gui.state.notifier import Notifier
@@ -88,7 +88,8 @@ class Comparing:
         if self.is_open and self._has_site and sighting:
             waypoint = self._searches.selected_waypoint
             seen = candidate.seen if candidate else waypoint.seen if waypoint else None
-            self._player.play_clip(sighting.moment.camera, clip_span(sighting.moment.time_s, seen))
+            span = clip_span(sighting.moment.time_s, seen, FARTHEST_S)
+            self._player.play_clip(sighting.moment.camera, span)
 
     def zoom_by(self, factor: float, anchor: Point | None = None) -> None:
         self.view.zoom_by(factor, anchor)

@@ -1,9 +1,7 @@
 """Having a search go on by itself when a decision changes the ground under it."""
 
-from dataclasses import dataclass
-
 from tracer_core.model.events import Event, SearchEnded
-from tracer_core.model.review import ReviewState
+from tracer_core.model.route import Premises
 from tracer_core.model.trajectory import Trajectory
 from tracer_core.search.policy import DEFAULT_POLICY
 from tracer_gui.session.clerk import Clerk
@@ -14,34 +12,20 @@ _NO_FOOTAGE = "Saved. Without the footage, the route cannot be searched again fr
 _OTHER_METHOD = "Saved. Only the standard method can search again from there."
 
 
-@dataclass(frozen=True)
-class _Ground:
-    rejected: frozenset[int]
-    added: frozenset[int]
-
-    @classmethod
-    def of(cls, trajectory: Trajectory) -> "_Ground":
-        hits = trajectory.hits
-        return cls(
-            frozenset(hit.candidate.id for hit in hits if hit.state is ReviewState.REJECTED),
-            frozenset(hit.candidate.id for hit in hits if hit.added),
-        )
-
-
 class Replanning:
     def __init__(self, clerk: Clerk, run: SearchRun) -> None:
         self._clerk, self._run = clerk, run
-        self._planned_on: dict[Trajectory, _Ground] = {}
+        self._planned_on: dict[Trajectory, Premises] = {}
         self._answered: set[tuple[Trajectory, int]] = set()
         run.happened.listen(self._on_event)
 
     def before_decision(self, trajectory: Trajectory) -> None:
-        self._planned_on.setdefault(trajectory, _Ground.of(trajectory))
+        self._planned_on.setdefault(trajectory, Premises.of(trajectory))
 
     def after_decision(self, trajectory: Trajectory) -> None:
-        ground = _Ground.of(trajectory)
-        if self._is_newly_answered(trajectory) or ground != self._planned_on[trajectory]:
-            self._planned_on[trajectory] = ground
+        premises = Premises.of(trajectory)
+        if self._is_newly_answered(trajectory) or premises != self._planned_on[trajectory]:
+            self._planned_on[trajectory] = premises
             self._replan(trajectory)
 
     def _on_event(self, event: Event) -> None:

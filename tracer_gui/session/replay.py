@@ -5,28 +5,18 @@ from collections.abc import Callable
 from tracer_core.model.events import Probe, RoundDone
 from tracer_core.model.recording import Span
 from tracer_core.model.review import ReviewState
-from tracer_core.model.route import Waypoint
+from tracer_core.model.route import Waypoint, clip_span
 from tracer_gui.state.notifier import Notifier
 from tracer_gui.state.player import Player
 from tracer_gui.state.searches import Searches
 from tracer_gui.state.views import View, Views
 
 _CONFIRM_FIRST = "The route plays its confirmed sightings. Check a hit and confirm it (C) first."
-_AROUND_S = 1.0  # shows the vehicle arrive and leave
-_MOST_EACH_WAY_S = 4.0  # or a parked vehicle's clip would go on for minutes
+FARTHEST_S = 5.0  # from the sighting, in a clip that the window plays
 
 
 def best_first(round_: RoundDone) -> list[Probe]:
     return sorted(round_.probes, key=lambda probe: -max(probe.similarities, default=-2.0))
-
-
-def clip_span(time_s: float, seen: Span | None) -> Span:
-    """The footage that shows a vehicle at that time, and passing through the view."""
-    seen = seen or Span(time_s, time_s)
-    return Span(
-        max(seen.start_s, time_s - _MOST_EACH_WAY_S) - _AROUND_S,
-        min(seen.end_s, time_s + _MOST_EACH_WAY_S) + _AROUND_S,
-    )
 
 
 class Replay:
@@ -106,8 +96,7 @@ class RoutePlay:
         if not self._searches.count(ReviewState.CONFIRMED):
             self._advise(_CONFIRM_FIRST)
             return
-        kept = (None, ReviewState.CONFIRMED)
-        self._to_come = [each for each in self._searches.waypoints if each.state in kept]
+        self._to_come = [each for each in self._searches.waypoints if each.is_established]
         self._play(self._to_come.pop(0))
 
     def _play_next(self) -> None:
@@ -119,6 +108,6 @@ class RoutePlay:
             self._player.hold_at(last.moment.camera, last.moment.time_s)
 
     def _play(self, waypoint: Waypoint) -> None:
-        self._clip = clip_span(waypoint.moment.time_s, waypoint.seen)
+        self._clip = clip_span(waypoint.moment.time_s, waypoint.seen, FARTHEST_S)
         self._player.play_clip(waypoint.moment.camera, self._clip)
         self._searches.select(waypoint.sighting)

@@ -6,11 +6,13 @@ from typing import Any
 import typer
 
 from tracer_core.cli.output import AsJson, print_json
-from tracer_core.cli.review import CaseFile, QueryName, closest_of, trajectory_named
+from tracer_core.cli.review import CaseFile, QueryName, trajectory_named
+from tracer_core.cli.trajectories import hits_and_rejected
 from tracer_core.model.audit_words import summary
 from tracer_core.model.concerns import concerns_about
-from tracer_core.model.events import Candidate, Option
+from tracer_core.model.events import Candidate
 from tracer_core.model.evidence import evidence_for
+from tracer_core.model.route import candidates_of, closest_of
 from tracer_core.model.times import format_time
 from tracer_core.model.trajectory import Trajectory
 from tracer_core.workflow.details import set_details
@@ -89,9 +91,6 @@ def _described(investigation: Investigation, trajectory: Trajectory) -> dict[str
             "similarity": round(candidate.similarity, 3) if candidate.id >= 0 else None,
         }
 
-    def places(options: tuple[Option, ...]) -> list[dict[str, Any]]:
-        return [place(trajectory.candidates[option.candidate]) for option in options]
-
     def notes(candidate: int | None) -> list[str]:
         return [note.text for note in trajectory.notes if note.candidate == candidate]
 
@@ -99,7 +98,7 @@ def _described(investigation: Investigation, trajectory: Trajectory) -> dict[str
         "query": trajectory.name,
         "stale": stale_searches(investigation).get(trajectory.query.id),
         "notes": notes(None),
-        "hits": [
+        **hits_and_rejected(
             place(hit.candidate)
             | {
                 "state": hit.state,
@@ -107,11 +106,11 @@ def _described(investigation: Investigation, trajectory: Trajectory) -> dict[str
                 "evidence": list(map(asdict, evidence_for(trajectory, hit, site_map, clocks))),
                 "concerns": list(map(asdict, concerns.get(hit.candidate.id, ()))),
                 "notes": notes(hit.candidate.id),
-                "runners_up": places(hit.runners_up),
+                "runners_up": list(map(place, candidates_of(trajectory, hit.runners_up))),
             }
             for hit in trajectory.hits
-        ],
-        "closest": places(closest_of(trajectory)),
+        ),
+        "closest": list(map(place, closest_of(trajectory))),
     }
 
 
@@ -124,10 +123,10 @@ def _lines(shown: dict[str, Any]) -> list[str]:
 
     lines = [shown["query"], *(f"Note: {text}" for text in shown["notes"])]
     lines += [f"Out of date: {shown['stale']}"] if shown["stale"] else []
-    for number, hit in enumerate(shown["hits"], start=1):
+    for hit in sorted(shown["hits"] + shown["rejected"], key=lambda hit: hit["number"]):
         basis = f" ({hit['basis']})" if hit["basis"] else ""
         lines.append(
-            f"Hit {number}: camera {hit['camera']} at {hit['time']}, {hit['state']}{basis}"
+            f"Hit {hit['number']}: camera {hit['camera']} at {hit['time']}, {hit['state']}{basis}"
         )
         lines += [f"  {each['topic']}: {each['text']}" for each in hit["evidence"]]
         lines += [f"  ! {each['kind']}: {each['text']}" for each in hit["concerns"]]

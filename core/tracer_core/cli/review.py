@@ -11,9 +11,10 @@ from tracer_core.cli.trajectories import print_trajectories
 from tracer_core.model.audit_words import words_for
 from tracer_core.model.control import SearchControl
 from tracer_core.model.errors import TracerError
-from tracer_core.model.events import Option, Sighting
+from tracer_core.model.events import Sighting
 from tracer_core.model.recording import Span
 from tracer_core.model.review import Basis, ReviewState
+from tracer_core.model.route import Premises, closest_of
 from tracer_core.model.times import format_time, parse_time
 from tracer_core.model.trajectory import Hit, Trajectory
 from tracer_core.search.policy import DEFAULT_POLICY
@@ -67,7 +68,7 @@ def review(
             decide.choose_runner_up(investigation, id_, option.candidate, hit.candidate.id)
         where = _where(investigation, hit.candidate.sighting)
         typer.echo(f"Hit {hit_number} of {trajectory.name}, at {where}, is now {state}.")
-        if replan and state is ReviewState.REJECTED:
+        if replan:
             _replan(investigation, trajectory)
 
 
@@ -92,8 +93,8 @@ def add_hit(
                 moment = playback.require(camera, parse_time(time, investigation.map.timezone))
             added = decide.add_sighting(investigation, id_, moment, parse_box(box))
         elif closest is not None and not (camera or time or box):
-            option = _option(closest_of(trajectory), closest, trajectory.name, "closest candidate")
-            added = decide.choose_runner_up(investigation, id_, option.candidate)
+            chosen = _option(closest_of(trajectory), closest, trajectory.name, "closest candidate")
+            added = decide.choose_runner_up(investigation, id_, chosen.id)
         else:
             raise TracerError("Give either --closest, or all of --camera, --time and --box.")
         where = _where(investigation, added.candidate.sighting)
@@ -144,12 +145,14 @@ def watched(case: CaseFile, query: QueryName, camera: str, start: str, end: str)
 
 
 @app.command("undo")
-def undo_latest(case: CaseFile, query: QueryName) -> None:
+def undo_latest(case: CaseFile, query: QueryName, replan: Replan = True) -> None:
     """Take back the latest review, added hit, note or label of a search."""
     with Investigation.open(case) as investigation:
         trajectory = trajectory_named(investigation, query)
         undone = trajectory.decisions[decide.undo(investigation, trajectory.query.id).decision]
-    typer.echo(f"Undone: {words_for(undone)}.")
+        typer.echo(f"Undone: {words_for(undone)}.")
+        if replan:
+            _replan(investigation, trajectory)
 
 
 def trajectory_named(investigation: Investigation, query: str) -> Trajectory:
@@ -163,10 +166,6 @@ def trajectory_named(investigation: Investigation, query: str) -> Trajectory:
     if found:
         raise TracerError(f"Several searches are called '{query}'. Give a number: {listed}.")
     raise TracerError(f"{investigation.path} has no search '{query}'. It has: {listed or 'none'}.")
-
-
-def closest_of(trajectory: Trajectory) -> tuple[Option, ...]:
-    return trajectory.ended.closest if trajectory.ended else ()
 
 
 def _hit(trajectory: Trajectory, number: int) -> Hit:
@@ -186,11 +185,14 @@ def _where(investigation: Investigation, sighting: Sighting) -> str:
 
 
 def _replan(investigation: Investigation, trajectory: Trajectory) -> None:
+    """If the decision just made calls for it. `trajectory` is from before that decision."""
+    id_ = trajectory.query.id
+    if Premises.of(investigation.case.trajectory(id_, rounds=False)) == Premises.of(trajectory):
+        return
     if investigation.site_problem or trajectory.query.policy != DEFAULT_POLICY:
         reason = investigation.site_problem or f"It used the policy '{trajectory.query.policy}'."
         remark(f"The search was not planned again. {reason}")
         return
-    id_ = trajectory.query.id
     try:
         with progress_bar() as on_progress:
             events = investigation.replan(id_, SearchControl(), on_progress)

@@ -1,6 +1,7 @@
 """A search's result as JSON or as text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 import typer
 
@@ -8,8 +9,10 @@ from tracer_core.cli.output import print_json
 from tracer_core.model.errors import TracerError
 from tracer_core.model.events import Option, Outcome
 from tracer_core.model.network import SiteMap
+from tracer_core.model.review import ReviewState
 from tracer_core.model.times import format_time
 from tracer_core.model.trajectory import Trajectory
+from tracer_core.model.wording import percent
 
 
 def print_trajectories(
@@ -23,6 +26,15 @@ def print_trajectories(
     for trajectory in trajectories:
         if trajectory.ended and trajectory.ended.outcome is Outcome.FAILED:
             raise TracerError(f"{trajectory.query.name}: {trajectory.ended.reason}")
+
+
+def hits_and_rejected(hits: Iterable[dict[str, Any]]) -> dict[str, list[dict[str, Any]]]:
+    """Apart, so that a program that reads `hits` as the route never meets a rejected one."""
+    numbered = [{"number": number} | hit for number, hit in enumerate(hits, start=1)]
+    return {
+        "hits": [hit for hit in numbered if hit["state"] is not ReviewState.REJECTED],
+        "rejected": [hit for hit in numbered if hit["state"] is ReviewState.REJECTED],
+    }
 
 
 def _as_json(trajectory: Trajectory, zone: str) -> dict[str, object]:
@@ -42,11 +54,11 @@ def _as_json(trajectory: Trajectory, zone: str) -> dict[str, object]:
         "query": trajectory.query.name,
         "frames_examined": trajectory.frames_examined,
         "seconds": round(ended.seconds, 3),
-        "hits": [
+        **hits_and_rejected(
             described(Option(hit.candidate.id, hit.probability))
             | {"state": hit.state, "runners_up": [described(option) for option in hit.runners_up]}
             for hit in trajectory.hits
-        ],
+        ),
         "outcome": ended.outcome,
         "reason": ended.reason,
         "unexamined": ended.unexamined,
@@ -71,16 +83,19 @@ def _as_text(trajectory: Trajectory, site_map: SiteMap) -> str:
     lines = [f"{trajectory.query.name}: {frames} frames examined in {ended.seconds:.1f} s"]
     for number, hit in enumerate(trajectory.hits, 1):
         moment = hit.candidate.sighting.moment
+        is_by_hand = hit.candidate.id < 0
+        score = "added by hand" if is_by_hand else f"similarity {hit.candidate.similarity:.2f}"
         lines.append(
             f"  {number}. {format_time(moment.time_s, zone)}  {names[moment.camera]}  "
-            f"{hit.state}, similarity {hit.candidate.similarity:.2f}"
+            f"{hit.state}, {score}"
         )
     lines.append(f"  {ended.reason}")
     if ended.unexamined is not None:
-        lines.append(f"  Belief left in the footage at hand: {ended.unexamined:.1%}.")
+        lines.append(f"  Belief left in the footage at hand: {percent(ended.unexamined)}.")
+    lines += (f"  Could not be read: {each.reason}" for each in ended.unreadable)
     lines += (
         f"  Ask for: {names[wanted.camera]}, {format_time(wanted.span.start_s, zone)} to "
-        f"{format_time(wanted.span.end_s, zone)} ({wanted.probability:.0%})"
+        f"{format_time(wanted.span.end_s, zone)} ({percent(wanted.probability)})"
         for wanted in ended.wanted
     )
     return "\n".join(lines)

@@ -13,6 +13,7 @@ from tracer_core.model.review import ReviewState
 from tracer_core.model.trajectory import Hit, Trajectory
 
 CLOSE_CALL = 0.6  # higher sends the analyst to the runners-up more often
+_LEAD_S = 1.0  # a clip shows the vehicle arrive and leave
 # Over a longer gap a moving vehicle may have turned or braked, and the box would be a guess.
 _LONGEST_GAP_S = 2.5
 _STILL_SHARE = 0.5  # of its own size: a vehicle that moved less has waited in place
@@ -50,6 +51,11 @@ class Waypoint:
         return self.hit.state if self.hit else None
 
     @property
+    def is_established(self) -> bool:
+        """The analyst started from it, or confirmed it."""
+        return self.state in (None, ReviewState.CONFIRMED)
+
+    @property
     def badge(self) -> Badge:
         return Badge(str(self.number) if self.hit else "★", self.state)
 
@@ -70,7 +76,23 @@ class Leg:
 
     @property
     def is_confirmed(self) -> bool:
-        return {self.source.state, self.target.state} <= {ReviewState.CONFIRMED, None}
+        return self.source.is_established and self.target.is_established
+
+
+@dataclass(frozen=True)
+class Premises:
+    """The decisions that a search plans from. Once they change, it has to plan again."""
+
+    rejected: frozenset[int]
+    added: frozenset[int]
+
+    @classmethod
+    def of(cls, trajectory: Trajectory) -> "Premises":
+        hits = trajectory.hits
+        return cls(
+            frozenset(hit.candidate.id for hit in hits if hit.state is ReviewState.REJECTED),
+            frozenset(hit.candidate.id for hit in hits if hit.added),
+        )
 
 
 def waypoints_of(trajectory: Trajectory, hits: Iterable[Hit] | None = None) -> list[Waypoint]:
@@ -95,6 +117,20 @@ def waypoints_of(trajectory: Trajectory, hits: Iterable[Hit] | None = None) -> l
 
 def candidates_of(trajectory: Trajectory, options: Iterable[Option]) -> tuple[Candidate, ...]:
     return tuple(trajectory.candidates[option.candidate] for option in options)
+
+
+def closest_of(trajectory: Trajectory) -> tuple[Candidate, ...]:
+    """The candidates that fell short of a hit, once the search has ended."""
+    return candidates_of(trajectory, trajectory.ended.closest if trajectory.ended else ())
+
+
+def clip_span(time_s: float, seen: Span | None, farthest_s: float) -> Span:
+    """Shows a vehicle pass through the view. It needs a limit, as a parked one stays for hours."""
+    seen = seen or Span(time_s, time_s)
+    return Span(
+        max(seen.start_s - _LEAD_S, time_s - farthest_s),
+        min(seen.end_s + _LEAD_S, time_s + farthest_s),
+    )
 
 
 def legs_of(waypoints: Iterable[Waypoint], links: Collection[Link] = ()) -> list[Leg]:

@@ -118,6 +118,8 @@ def _finding(facts: CaseFacts, vehicle: Vehicle) -> str:
 
 
 def _cautions(facts: CaseFacts) -> Iterator[str]:
+    if not facts.is_logged:
+        yield "The case file was read-only, so its log has no entry for this report."
     if facts.unconfirmed:
         yield (
             f"Not confirmed: {count(facts.unconfirmed, 'hit')}. What the program proposed and the "
@@ -177,4 +179,4 @@ def _vehicle_chapter(
     yield from sightings.runners_up()
     yield from coverage_section(facts, vehicle)
     yield from wanted_section(facts, vehicle)
-    yield from search_section(vehicle)
+    yield from search_section(facts, vehicle)

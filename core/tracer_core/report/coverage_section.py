@@ -89,7 +89,7 @@ def coverage_section(facts: CaseFacts, vehicle: Vehicle) -> Iterator[Block]:
             yield Paragraph(f"{title}: {'; '.join(map(facts.words.place, cameras))}.")
     for each in unreadable_in(vehicle.trajectory):
         where = f"{facts.words.place(each.camera)}, {facts.words.span(each.span)}"
-        yield Paragraph(f"Could not be read: {where}. {each.reason}")
+        yield Paragraph(f"Could not be read: {where}. {facts.without_folders(each.reason)}")
 
 
 def wanted_section(facts: CaseFacts, vehicle: Vehicle) -> Iterator[Block]:

@@ -48,7 +48,7 @@ class Vehicle:
     @property
     def established(self) -> list[Waypoint]:
         """The sighting that the analyst started from, and those confirmed since."""
-        return [each for each in self.route if is_established(each)]
+        return [each for each in self.route if each.is_established]
 
     def in_state(self, state: ReviewState) -> list[Waypoint]:
         return [each for each in (*self.route, *self.rejected) if each.state is state]
@@ -70,16 +70,13 @@ def file_name(recording: Recording) -> str:
     return PureWindowsPath(recording.path).name  # it splits at both kinds of separator
 
 
-def is_established(waypoint: Waypoint) -> bool:
-    return waypoint.state in (None, ReviewState.CONFIRMED)
-
-
 @dataclass(frozen=True)
 class CaseFacts:
     """`vehicles` are those exported, and `left_out` counts the case's others.
 
     `sources` are the recordings that the searches cite. `hashes` go by recording, and lack those
-    that were gone before they could be hashed. `footage` is when each camera has any.
+    that were gone before they could be hashed. `footage` is when each camera has any. `paths` are
+    those of the case and its footage. `is_logged` is False for the export of a read-only case.
     """
 
     file_name: str
@@ -96,6 +93,8 @@ class CaseFacts:
     masking: Masking
     who: str
     when_s: float
+    paths: frozenset[str]
+    is_logged: bool
 
     @property
     def unconfirmed(self) -> int:
@@ -116,6 +115,13 @@ class CaseFacts:
     @cached_property
     def fonts(self) -> Fonts:
         return Fonts(self.map.timezone)
+
+    def without_folders(self, message: str) -> str:
+        """A stored message names files by their paths, which are no business of the reader's."""
+        for path in self.paths:
+            if path in message:
+                message = message.replace(path, PureWindowsPath(path).name)
+        return message
 
     def sha256_of(self, recording: int) -> str:
         return self.hashes[recording].sha256 if recording in self.hashes else ""

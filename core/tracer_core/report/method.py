@@ -57,9 +57,9 @@ def search_state(trajectory: Trajectory) -> str:
     return _OUTCOMES[ended.outcome] if ended else "Unfinished: interrupted, or still running"
 
 
-def search_section(vehicle: Vehicle) -> Iterator[Block]:
+def search_section(facts: CaseFacts, vehicle: Vehicle) -> Iterator[Block]:
     yield Heading("How the search ran")
-    yield Facts((*_runs(vehicle.trajectory), *_settings(vehicle.trajectory)))
+    yield Facts((*_runs(facts, vehicle.trajectory), *_settings(vehicle.trajectory)))
 
 
 def method_chapter(facts: CaseFacts) -> Iterator[Block]:
@@ -82,11 +82,11 @@ def limits_chapter() -> Iterator[Block]:
     yield Bullets(_LIMITS)
 
 
-def _runs(trajectory: Trajectory) -> Iterator[tuple[str, str]]:
+def _runs(facts: CaseFacts, trajectory: Trajectory) -> Iterator[tuple[str, str]]:
     ends = [event for event in trajectory.events if isinstance(event, SearchEnded)]
     for number, end in enumerate(ends, start=1):
-        frames = count(end.frames_examined, "frame")
-        yield f"Run {number}", f"{_OUTCOMES[end.outcome]}, with {frames} examined. {end.reason}"
+        frames, reason = count(end.frames_examined, "frame"), facts.without_folders(end.reason)
+        yield f"Run {number}", f"{_OUTCOMES[end.outcome]}, with {frames} examined. {reason}"
     if trajectory.ended is None:
         frames = count(trajectory.frames_examined, "frame")
         yield f"Run {len(ends) + 1}", f"{search_state(trajectory)}, with {frames} examined."

@@ -11,7 +11,7 @@ from tracer_core.model.picture import Box
 from tracer_core.model.route import Waypoint
 from tracer_core.model.wording import distance
 from tracer_core.report.document import TEXT_WIDTH_MM
-from tracer_core.report.facts import CaseFacts, Vehicle, is_established
+from tracer_core.report.facts import CaseFacts, Vehicle
 from tracer_core.report.shapes import (
     FAINT,
     INK,
@@ -189,7 +189,7 @@ def _camera(x: float, y: float) -> Pill:
 
 def _badges(waypoints: Sequence[Waypoint]) -> list[tuple[str, bool]]:
     """Each one's text, and whether the analyst stands by it."""
-    badges = [(each.badge.text, is_established(each)) for each in waypoints]
+    badges = [(each.badge.text, each.is_established) for each in waypoints]
     if rest := badges[_BADGES_SHOWN:]:
         badges[_BADGES_SHOWN:] = [(f"+{len(rest)}", all(is_sure for _, is_sure in rest))]
     return [(text if is_sure else f"{text}?", is_sure) for text, is_sure in badges]

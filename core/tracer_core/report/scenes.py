@@ -1,6 +1,6 @@
 """A sighting's frames, masked for export: from the footage, or else from the case's own still."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,13 +8,12 @@ import numpy as np
 from tracer_core.model.errors import TracerError, UnreadableFootage
 from tracer_core.model.picture import Box, Image
 from tracer_core.model.recording import Moment, Recording, Span
-from tracer_core.model.route import Waypoint, box_at
+from tracer_core.model.route import Waypoint, box_at, clip_span
 from tracer_core.report.facts import CaseFacts, Vehicle
 from tracer_core.report.pictures import masked, outline, stored_frame
 from tracer_core.site.playback import Playback
 
-_LEAD_S = 1.0
-_FARTHEST_S = 30.0  # from the sighting's own frame: a parked vehicle stays in view for hours
+_FARTHEST_S = 30.0  # from the sighting's own frame
 # A masked clip pauses this long on a vehicle that was followed for less, or it would flash by.
 _GLIMPSE_S = 1.0
 _HELD_S = 2.0
@@ -33,10 +32,16 @@ class Shot:
 
 
 class Scenes:
-    """`stand_ins` are the sightings for which the case's still stood in for the footage."""
+    """`stand_ins` are the sightings for which the case's still stood in for the footage.
 
-    def __init__(self, facts: CaseFacts, playback: Playback | None) -> None:
+    `require_unchanged` is given the id of each recording before a frame of it is used.
+    """
+
+    def __init__(
+        self, facts: CaseFacts, playback: Playback | None, require_unchanged: Callable[[int], None]
+    ) -> None:
         self._facts, self._playback = facts, playback
+        self._require_unchanged = require_unchanged
         self.stand_ins: set[Moment] = set()
 
     def still(self, waypoint: Waypoint) -> Image:
@@ -55,10 +60,11 @@ class Scenes:
                 yield Shot(image, recording, moment.time_s, offset_s, is_still=True)
             return
         self._require_same_clock(self._playback, moment)
-        span, first_s = _span_of(waypoint), None
+        span, first_s = clip_span(moment.time_s, waypoint.seen, _FARTHEST_S), None
         seen = waypoint.seen or Span(moment.time_s, moment.time_s)
         is_glimpse = seen.end_s - seen.start_s < _GLIMPSE_S and not self._facts.masking.unaltered
         for each, frame in _frames(self._playback, moment.camera, span):
+            self._require_unchanged(each.recording)
             first_s = each.time_s if first_s is None else first_s
             box = box_at(waypoint.sighting, waypoint.path, each)
             recording = self._playback.recording(each.recording)
@@ -77,10 +83,14 @@ class Scenes:
         return image
 
     def _from_footage(self, waypoint: Waypoint) -> Image | None:
+        if self._playback is None:
+            return None
         try:
-            return self._playback.read(waypoint.moment) if self._playback else None
+            frame = self._playback.read(waypoint.moment)
         except UnreadableFootage:
             return None
+        self._require_unchanged(waypoint.moment.recording)
+        return frame
 
     def _from_case(self, waypoint: Waypoint) -> Image:
         frame = stored_frame(waypoint.frame_jpeg)
@@ -116,12 +126,3 @@ def _frames(playback: Playback, camera: str, span: Span) -> Iterator[tuple[Momen
             return
         except UnreadableFootage as error:
             playback.skip(error)
-
-
-def _span_of(waypoint: Waypoint) -> Span:
-    time_s = waypoint.moment.time_s
-    seen = waypoint.seen or Span(time_s, time_s)
-    return Span(
-        max(seen.start_s - _LEAD_S, time_s - _FARTHEST_S),
-        min(seen.end_s + _LEAD_S, time_s + _FARTHEST_S),
-    )

@@ -7,7 +7,7 @@ from tracer_core.model.clock_words import duration, recorder_time
 from tracer_core.model.events import Candidate
 from tracer_core.model.evidence import BASES, evidence_for
 from tracer_core.model.review import Note
-from tracer_core.model.route import Waypoint, candidates_of
+from tracer_core.model.route import Waypoint, closest_of
 from tracer_core.model.trajectory import Hit
 from tracer_core.model.wording import count, likeness
 from tracer_core.report.direction import isolated
@@ -23,7 +23,7 @@ from tracer_core.report.document import (
     Picture,
     Table,
 )
-from tracer_core.report.facts import CaseFacts, Vehicle, file_name, is_established
+from tracer_core.report.facts import CaseFacts, Vehicle, file_name
 from tracer_core.report.pictures import close_up, frame_picture
 from tracer_core.report.words import TAGS, leg_name
 
@@ -57,7 +57,7 @@ class Sightings:
         yield from self._cards(self._vehicle.established)
 
     def unconfirmed(self) -> Iterator[Block]:
-        if open_ones := [each for each in self._vehicle.route if not is_established(each)]:
+        if open_ones := [each for each in self._vehicle.route if not each.is_established]:
             yield Heading("Proposals that are not confirmed")
             yield Notice(
                 "The analyst has not reviewed these, or is unsure of them. "
@@ -164,10 +164,9 @@ class Sightings:
         """Each with the part that it played, and how many more there are."""
         trajectory = self._trajectory
         waypoints = sorted((*self._vehicle.route, *self._vehicle.rejected), key=lambda w: w.number)
-        closest = candidates_of(trajectory, trajectory.ended.closest if trajectory.ended else ())
         withdrawn = [c for c in trajectory.candidates.values() if trajectory.was_proposed(c.id)]
         groups = [(f"Runner-up to hit {each.number}", each.runners_up) for each in waypoints]
-        groups.append(("Fell short of a hit", closest))
+        groups.append(("Fell short of a hit", closest_of(trajectory)))
         hits = {each.hit.candidate.id for each in waypoints if each.hit}
         shown = {c.id: ("Proposed, then withdrawn", c) for c in withdrawn if c.id not in hits}
         for part, candidates in groups:

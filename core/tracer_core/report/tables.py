@@ -11,7 +11,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from tracer_core.model.clock_words import recorder_time
 from tracer_core.model.route import Leg, Waypoint
 from tracer_core.model.times import format_time
-from tracer_core.report.facts import CaseFacts, Vehicle, file_name, is_established
+from tracer_core.report.facts import CaseFacts, Vehicle, file_name
 from tracer_core.report.words import TAGS, leg_name, state_name
 
 _FORMULA = re.compile(r"\s*[=+\-@\uff1d\uff0b\uff0d\uff20]|[\t\r\n]")
@@ -107,7 +107,7 @@ def _kml_point(folder: Element, facts: CaseFacts, vehicle: Vehicle, waypoint: Wa
     _add(mark, "description", "<br>".join(map(html.escape, lines)))
     _add(_add(mark, "TimeStamp"), "when", row.time)
     style = _add(mark, "Style")
-    opacity = "ff" if is_established(waypoint) else "77"
+    opacity = "ff" if waypoint.is_established else "77"
     _add(_add(style, "IconStyle"), "color", _kml_colour(vehicle, opacity))
     _add(_add(style, "BalloonStyle"), "text", "$[description]")
     if position := _position(facts, waypoint):

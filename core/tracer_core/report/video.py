@@ -13,7 +13,7 @@ from tracer_core.model.picture import Image
 from tracer_core.model.progress import OnProgress, Progress
 from tracer_core.model.route import Waypoint
 from tracer_core.report.direction import isolated
-from tracer_core.report.facts import CaseFacts, Vehicle, file_name, is_established
+from tracer_core.report.facts import CaseFacts, Vehicle, file_name
 from tracer_core.report.pages import Page
 from tracer_core.report.pdf import pdf_of
 from tracer_core.report.raster import page_picture
@@ -88,7 +88,7 @@ class Videos:
         facts, setter = self._facts, Typesetter(self._facts.fonts)
         moment, (width, height) = waypoint.moment, _CAPTION_MM
         title, small = Style(12, PAPER, bold=True), Style(9, "#c9d1df")
-        state = Style(12, PAPER if is_established(waypoint) else _CAUTION, bold=True)
+        state = Style(12, PAPER if waypoint.is_established else _CAUTION, bold=True)
         tag = TAGS[waypoint.state].text
         name = f"{facts.words.title(waypoint)} · {isolated(vehicle.trajectory.name)}"
         remarks = [

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from tracer_core.model.audit import CaseDetails, HashedFile, SourcesHashed
 from tracer_core.model.errors import TracerError
 from tracer_core.model.progress import OnProgress, ignore_progress
-from tracer_core.site.hashes import UnreadableFile, hash_of, stored_hashes
+from tracer_core.site.hashes import UnreadableFile, hash_file, hash_of, stored_hashes
 from tracer_core.site.sqlite_file import CannotWrite
 
 if TYPE_CHECKING:
@@ -19,12 +19,16 @@ LONGEST_DETAIL = 2_000
 
 def set_details(investigation: "Investigation", details: CaseDetails) -> CaseDetails:
     """Logs nothing where nothing changed. Returns them as stored."""
-    details = CaseDetails(
-        **{name: checked_text(text, name, LONGEST_DETAIL) for name, text in asdict(details).items()}
-    )
+    details = checked_details(details)
     if details != investigation.case.details():
         investigation.case.record(details)
     return details
+
+
+def checked_details(details: CaseDetails) -> CaseDetails:
+    return CaseDetails(
+        **{name: checked_text(text, name, LONGEST_DETAIL) for name, text in asdict(details).items()}
+    )
 
 
 def hash_sources(
@@ -54,6 +58,21 @@ def hash_sources(
             with suppress(CannotWrite):
                 case.record(SourcesHashed(new))
     return new | known
+
+
+def require_unchanged(
+    investigation: "Investigation", recording_id: int, on_progress: OnProgress = ignore_progress
+) -> None:
+    """Reads the whole file. The case's hash of it counts, and else the site's."""
+    site = investigation.site
+    recording = site.recording(recording_id)
+    known = investigation.case.source_hashes().get(recording_id)
+    expected = (known or hash_of(site, recording, on_progress)).sha256
+    if hash_file(Path(recording.path), on_progress).sha256 != expected:
+        raise TracerError(
+            f"{recording.path} no longer matches its recorded SHA-256, so nothing is exported "
+            "from it. Put the original back, or relink the footage to a true copy."
+        )
 
 
 def checked_text(text: str, noun: str, longest: int) -> str:

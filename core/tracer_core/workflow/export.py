@@ -1,11 +1,13 @@
 """Exporting a case: its report, its routes, and pictures and video of them. Each is logged."""
 
 import hashlib
+import os
 import time
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -19,12 +21,17 @@ from tracer_core.model.progress import OnProgress, Progress, ignore_progress
 from tracer_core.model.recording import Recording, Span
 from tracer_core.model.trajectory import Trajectory
 from tracer_core.model.wording import count
-from tracer_core.report.choices import Area, Choices, Kind
+from tracer_core.report.choices import Area, Choices, Kind, Masking
 from tracer_core.site.camera_ids import CameraIds
 from tracer_core.site.hashes import hash_file
 from tracer_core.site.reel import Reel
 from tracer_core.site.sqlite_file import CannotWrite
-from tracer_core.workflow.details import hash_sources, set_details
+from tracer_core.workflow.details import (
+    checked_details,
+    hash_sources,
+    require_unchanged,
+    set_details,
+)
 from tracer_core.workflow.export_place import checked_place, whole_or_not_at_all
 from tracer_core.workflow.investigation import Investigation
 from tracer_core.workflow.stale import stale_searches
@@ -34,6 +41,7 @@ if TYPE_CHECKING:
     from tracer_core.report.facts import CaseFacts
 
 _OF_SIGHTINGS = (Kind.VIDEO, Kind.STILLS, Kind.CLIPS, Kind.BUNDLE)
+_UNLOGGED = "The case is read-only, so this report is not in its log. The report says so."
 
 
 @dataclass(frozen=True)
@@ -52,29 +60,38 @@ def export(
     choices: Choices,
     on_progress: OnProgress = ignore_progress,
 ) -> Export:
-    """It is logged before it takes its place, so that nothing leaves the case unlogged."""
+    """It is logged before it takes its place.
+
+    Only the masked report of a read-only case, such as an archived one, may go unlogged.
+    """
     from tracer_core.report.scenes import Scenes
     from tracer_core.report.writer import Writer
 
     place = checked_place(investigation, out, kind)
     areas = tuple(_in_view(investigation, area) for area in choices.masking.unmasked)
-    with _logging():
-        details = set_details(investigation, choices.details)
+    details = checked_details(choices.details)
     choices = replace(choices, details=details, masking=replace(choices.masking, unmasked=areas))
-    facts = _case_facts(investigation, choices, on_progress)
+    is_masked_report = kind in (Kind.PDF, Kind.HTML) and choices.masking == Masking()
+    is_logged = not (is_masked_report and _is_read_only(investigation.path))
+    if is_logged:
+        with _logging():
+            set_details(investigation, details)
+    facts = replace(_case_facts(investigation, choices, on_progress), is_logged=is_logged)
     if not facts.vehicles and kind in _OF_SIGHTINGS:
         raise TracerError(
             f"No vehicle has been followed in {investigation.path}. Follow one first."
         )
     footage = nullcontext() if investigation.site_problem else investigation.playback()
     with _logging(), whole_or_not_at_all(place) as draft, footage as playback:
-        scenes = Scenes(facts, playback)
+        check = cache(partial(require_unchanged, investigation, on_progress=on_progress))
+        scenes = Scenes(facts, playback, check)
         Writer(facts, scenes, on_progress).write(kind, draft)
         files = _hashed(draft, on_progress) + _manifest(draft, kind)
         checked_place(investigation, place, kind)  # a video takes minutes, and a file may have come
         masking = choices.masking.summary if kind.has_pictures else "no pictures"
         queries = tuple(each.trajectory.query.id for each in facts.vehicles)
-        investigation.case.record(Exported(str(kind), str(place), files, masking, queries))
+        if is_logged:
+            investigation.case.record(Exported(str(kind), str(place), files, masking, queries))
     return Export(place, files, _remarks(facts, len(scenes.stand_ins)))
 
 
@@ -89,6 +106,11 @@ def preview(
 
     facts = _case_facts(investigation, choices, on_progress)
     return report_pdf(compose(facts, on_progress, is_preview=True), facts, on_progress)
+
+
+def _is_read_only(case: Path) -> bool:
+    """SQLite also needs the folder, for its journal."""
+    return not all(os.access(each, os.W_OK) for each in (case, case.parent))
 
 
 @contextmanager
@@ -116,6 +138,7 @@ def _case_facts(
     chosen = [
         each for each in trajectories if each.query.id in (choices.queries or [each.query.id])
     ]
+    cited = [recording for recording, _ in case.sources()]
     logged = [entry.value for entry in case.log_entries()]
 
     def vehicle(trajectory: Trajectory) -> Vehicle:
@@ -129,7 +152,7 @@ def _case_facts(
         vehicles=tuple(map(vehicle, chosen)),
         left_out=len(trajectories) - len(chosen),
         looked_for=tuple(each for each in logged if isinstance(each, LookedFor)),
-        sources={recording.id: recording for recording, _ in case.sources()},
+        sources={recording.id: recording for recording in cited},
         hashes=hashes,
         clocks=case.clocks,
         footage=_footage(case),
@@ -137,6 +160,8 @@ def _case_facts(
         masking=choices.masking,
         who=analyst_name(),
         when_s=time.time(),
+        paths=frozenset([str(case.path), *(each.path for each in (*cited, *case.recordings))]),
+        is_logged=True,
     )
 
 
@@ -191,4 +216,5 @@ def _remarks(facts: "CaseFacts", stand_ins: int) -> tuple[str, ...]:
         ),
         (facts.unhashed, "Missing or changed, and so with no SHA-256: {}.", "source file"),
     )
-    return tuple(text.format(count(number, noun)) for number, text, noun in remarks if number)
+    counted = (text.format(count(number, noun)) for number, text, noun in remarks if number)
+    return (*counted, *([] if facts.is_logged else [_UNLOGGED]))
