@@ -12,17 +12,17 @@ from tracer_core.vision.scatter import scatter
 from tracer_core.vision.ultralytics_setup import import_ultralytics
 
 CLASSES = ("person", "Car", "lorry", "car door", "motorbike")
+FRAME = scatter(3)
 
 
-def _settle(model, size):
+def _settle(model, pictures):
     """Fit its batch norms to some pictures, or random weights would all but ignore the input."""
-    pictures = torch.from_numpy(np.stack([scatter(seed)[:size, :size] for seed in (7, 8, 9)]))
     for norm in model.modules():
         if isinstance(norm, torch.nn.BatchNorm2d):
             norm.momentum = 1.0
             torch.nn.init.constant_(norm.weight, 0.5)
     with torch.no_grad():
-        model.train()(pictures.permute(0, 3, 1, 2) / 255)
+        model.train()(torch.from_numpy(np.stack(pictures)).flip(3).permute(0, 3, 1, 2) / 255)
     model.eval()
 
 
@@ -35,7 +35,7 @@ def write_yolo(path, config="yolo11n.yaml", classes=CLASSES, kind="DetectionMode
         for branch in getattr(model.model[-1], head, ()):
             torch.nn.init.normal_(branch[-1].weight, std=0.3)
             torch.nn.init.constant_(branch[-1].bias, -2.8)
-    _settle(model, 320)
+    _settle(model, [FRAME])
     torch.save({"model": model.half(), "train_args": {}}, path)
     return path
 
@@ -45,7 +45,7 @@ def write_torchreid(folder, architecture="osnet_x0_25"):
         from torchreid.reid import models, utils
     torch.manual_seed(0)
     model = models.build_model(architecture, 37, pretrained=False)
-    _settle(model, 64)
+    _settle(model, np.split(FRAME[:64], 10, axis=1))
     weights = {f"module.{name}": each for name, each in model.state_dict().items()}
     optimiser = torch.optim.Adam(model.parameters()).state_dict()
     state = {"state_dict": weights, "epoch": 9, "rank1": np.float32(0.9), "optimizer": optimiser}

@@ -9,7 +9,7 @@ import onnxruntime
 import pytest
 import torch
 
-from tests.vision.made_models import WritesMarker, write_onnx, write_torchreid, write_yolo
+from tests.vision.made_models import FRAME, WritesMarker, write_onnx, write_torchreid, write_yolo
 from tracer_core.model.detections import KINDS
 from tracer_core.model.errors import TracerError
 from tracer_core.model.picture import overlaps
@@ -20,12 +20,10 @@ from tracer_core.vision.models import load_models
 from tracer_core.vision.onnx_file import keep_onnx, stated_size
 from tracer_core.vision.onnx_network import onnx_network
 from tracer_core.vision.reid import ReidNetwork
-from tracer_core.vision.scatter import scatter
 from tracer_core.vision.ultralytics_setup import import_ultralytics
 from tracer_core.vision.whitening import unit
 from tracer_core.vision.yolo import YoloNetwork, kind_of
 
-FRAME = scatter(3)
 KIND_OF_CLASS = {1: "car", 2: "truck", 4: "motorcycle"}
 
 
@@ -118,7 +116,7 @@ def test_weights_must_fit_the_architecture_in_full(checkpoint, tmp_path):
         ReidNetwork(embedder)
 
     weights = torch.load(checkpoint, weights_only=False)["state_dict"]
-    del weights["conv5.conv.weight"]
+    del weights["module.conv5.conv.weight"]
     torch.save(weights, tmp_path / "short.pth")
     with pytest.raises(TracerError, match="fit none of"):
         ReidNetwork(replace(embedder, file=keep_copy(tmp_path / "short.pth")))

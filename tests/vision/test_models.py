@@ -118,6 +118,17 @@ def test_a_car_seen_from_above_is_found_and_the_empty_road_is_not(models, shared
     assert best_overlaps([280, 70, 435, 335], with_car) > 0.7
 
 
+@pytest.mark.shared_data
+def test_low_precision_finds_the_vehicles_that_fp32_is_sure_of(exact_models, models, shared_data):
+    frames = decoded(min((shared_data / "labelled_clips").glob("*03601.mp4")), (0, 70, 140, 210))
+    fits = [
+        best_overlaps(exact.boxes[exact.scores > 0.9], tuned)
+        for exact, tuned in zip(exact_models.detect(frames), models.detect(frames), strict=True)
+    ]
+    assert len(np.concatenate(fits)) > 30
+    assert np.mean(np.concatenate(fits) > 0.7) >= 0.95
+
+
 def test_a_frame_gets_the_same_answer_in_any_company(models, street):
     [alone] = models.examine([street])
     company = [street[::-1], np.zeros_like(street), street, street[:, 100:], street[:, ::-1]]

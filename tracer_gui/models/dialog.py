@@ -35,10 +35,10 @@ class ModelsDialog(Dialog):
         self.problem = label(role="problem", wrap=True)
         self.stage = label(wrap=True)
         self._bar = ProgressLine()
-        note = label(
+        self._note = label(
             f"This holds for all your cases on this computer. {CHANGE_MEANS}", "aside", True
         )
-        for part in (self.form, note, self.problem, self.stage, self._bar):
+        for part in (self.form, self._note, self.problem, self.stage, self._bar):
             self.body.addWidget(part)
         self.defaults = self.buttons.addButton("D&efaults", QDialogButtonBox.ButtonRole.ResetRole)
         self.defaults.clicked.connect(lambda: self.form.show_request(ModelRequest()))
@@ -93,6 +93,7 @@ class ModelsDialog(Dialog):
     def _show_state(self, problem: str = "") -> None:
         self.problem.setText(problem)
         self.problem.setVisible(bool(problem))
+        self._note.setVisible(not problem and not self.is_busy)  # for room on a small screen
         for part in (self.form, self.save, self.defaults):
             part.setEnabled(not self.is_busy)
         for part in (self.stage, self._bar):

@@ -39,7 +39,7 @@ def detector_backend(choice: ModelChoice) -> Backend:
         key = _key("ultralytics", choice.detector_identity)
         return Backend(DETECTOR.role, key, lambda _: partial(_yolo, file), None)
     fetch = partial(_pinned, DETECTOR, _detr)
-    return Backend(DETECTOR.role, DETECTOR.key, fetch, None, is_recordable=True, suits_int8=False)
+    return Backend(DETECTOR.role, DETECTOR.key, fetch, None, is_recordable=True, suits_int8=True)
 
 
 def embedder_backend(choice: ModelChoice) -> Backend:

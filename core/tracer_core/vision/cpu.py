@@ -5,12 +5,15 @@ import sys
 import tempfile
 import warnings
 import zlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from tracer_core.model.errors import TracerError
 from tracer_core.model.picture import Floats, Image
+from tracer_core.vision.batches import by_shape
 
 # Importing OpenVINO reports to its maker unless this package fails to import.
 sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
@@ -23,6 +26,7 @@ __all__ = ["CpuNetwork", "convert", "has_bf16", "is_intact", "openvino", "save"]
 
 MODEL_FILE, WEIGHTS_FILE, CHECKSUM_FILE = "model.xml", "model.bin", "checksum.txt"
 EXAMPLE_PX = 224
+STREAMS = 2  # more would seldom be filled, as a round of the search has four frames
 
 
 def has_bf16() -> bool:
@@ -87,32 +91,45 @@ class CpuNetwork:
         self._core = openvino.Core()
         self._model = self._core.read_model(folder / MODEL_FILE)
         self._precision = "bf16" if bf16 else "f32"
-        self._queues: dict[tuple[int, ...], Any] = {}
+        self._queues: dict[tuple[int, ...], tuple[Any, Any]] = {}
 
     def __call__(self, pictures: Sequence[Image]) -> list[Floats]:
         outputs: dict[int, Floats] = {}
-
-        def keep(request: Any, index: int) -> None:
-            outputs[index] = request.get_output_tensor().data[0].copy()
-
-        queues = [self._queue(picture.shape) for picture in pictures]
-        for queue in queues:
-            queue.set_callback(keep)
-        for index, (queue, picture) in enumerate(zip(queues, pictures, strict=True)):
-            queue.start_async(picture[None], index)
-        for queue in queues:
-            queue.wait_all()
+        for shape, indices in by_shape(pictures).items():
+            if shape not in self._queues:
+                self._queues[shape] = self._compile(shape)
+            alone, abreast = self._queues[shape]
+            odd = len(indices) % STREAMS
+            for queue, part in ((alone, indices[:odd]), (abreast, indices[odd:])):
+                outputs |= _run(queue, {index: pictures[index] for index in part})
         return [outputs[index] for index in range(len(pictures))]
 
-    def _queue(self, shape: tuple[int, ...]) -> Any:
-        """A fixed shape lets the compiler fold everything that depends on the size alone."""
-        if shape not in self._queues:
-            model = self._model.clone()
-            model.reshape([1, *shape])
-            settings = {
-                "INFERENCE_PRECISION_HINT": self._precision,
-                "PERFORMANCE_HINT": "LATENCY",
-            }
-            compiled = self._core.compile_model(model, "CPU", settings)
-            self._queues[shape] = openvino.AsyncInferQueue(compiled)
-        return self._queues[shape]
+    def _compile(self, shape: tuple[int, ...]) -> tuple[Any, Any]:
+        """One queue gives a picture all cores. The other shares them out, so they wait less.
+
+        A fixed shape lets the compiler fold everything that depends on the size alone.
+        """
+        model = self._model.clone()
+        model.reshape([1, *shape])
+        settings = {"INFERENCE_PRECISION_HINT": self._precision, "PERFORMANCE_HINT": "LATENCY"}
+        alone, abreast = (
+            openvino.AsyncInferQueue(self._core.compile_model(model, "CPU", settings | more))
+            for more in ({}, {"NUM_STREAMS": str(STREAMS)})
+        )
+        # Fewer threads may add up in another order, and company must not change a result.
+        noise = {0: np.random.default_rng(0).integers(0, 256, shape, np.uint8)}
+        is_same = np.array_equal(_run(alone, noise)[0], _run(abreast, noise)[0])
+        return alone, abreast if is_same else alone
+
+
+def _run(queue: Any, pictures: Mapping[int, Image]) -> dict[int, Floats]:
+    outputs: dict[int, Floats] = {}
+
+    def keep(request: Any, index: int) -> None:
+        outputs[index] = request.get_output_tensor().data[0].copy()
+
+    queue.set_callback(keep)
+    for index, picture in pictures.items():
+        queue.start_async(picture[None], index)
+    queue.wait_all()
+    return outputs

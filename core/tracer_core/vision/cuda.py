@@ -1,6 +1,5 @@
 """Running a network on an NVIDIA GPU in half precision."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,6 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from tracer_core.model.picture import Floats, Image
+from tracer_core.vision.batches import by_shape
 
 WARM_UP_RUNS = 3  # kernels are chosen and memory is claimed before a graph can be recorded
 
@@ -78,11 +78,8 @@ class CudaNetwork:
 
     @torch.no_grad()
     def _in_batches(self, pictures: Sequence[Image]) -> list[Floats]:
-        by_shape = defaultdict(list)
-        for index, picture in enumerate(pictures):
-            by_shape[picture.shape].append(index)
         outputs: dict[int, Floats] = {}
-        for shape, indices in by_shape.items():
+        for shape, indices in by_shape(pictures).items():
             if shape not in self._passes:
                 self._passes[shape] = self._new_pass(self._module, (self.batch_size, *shape))
             for start in range(0, len(indices), self.batch_size):

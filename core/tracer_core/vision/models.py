@@ -1,8 +1,10 @@
 """The detector and the embedder together, on the fastest runtime this machine has."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cached_property
+from itertools import accumulate
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -44,10 +46,11 @@ class Models:
 
     def detect(self, frames: Sequence[Image]) -> list[Detections]:
         sizes = [(frame.shape[1], frame.shape[0]) for frame in frames]
-        proposals = self.runtime.detect([detector.fit(frame) for frame in frames])
+        with ThreadPoolExecutor(1) as meanwhile:
+            lights = meanwhile.map(light_of, frames)
+            proposals = self.runtime.detect([detector.fit(frame) for frame in frames])
         least = self.choice.least_score
         found = (detector.vehicles(p, *s, least) for p, s in zip(proposals, sizes, strict=True))
-        lights = map(light_of, frames)
         return [
             Detections(boxes, scores, kinds, np.empty((len(boxes), 0), np.float32), size, light)
             for (boxes, scores, kinds), size, light in zip(found, sizes, lights, strict=True)
@@ -60,8 +63,8 @@ class Models:
             for frame, each in zip(frames, found, strict=True)
             for box in each.boxes
         ]
-        features = np.split(self.describe(crops), np.cumsum([len(each) for each in found])[:-1])
-        for each, rows in zip(found, features, strict=False):
+        features = np.split(self.describe(crops), list(accumulate(map(len, found))))[:-1]
+        for each, rows in zip(found, features, strict=True):
             rows[:, COLOUR_TRUST] *= COLOUR_TRUSTS[each.light]
         return [replace(each, features=rows) for each, rows in zip(found, features, strict=True)]
 

@@ -69,7 +69,7 @@ def _architecture(embedder: Embedder, weights: Mapping[str, Tensor]) -> str:
         )
     if named or len(fitting) > 1:
         raise TracerError(
-            f"The weights in {name} fit {' or '.join(fitting)}. Give that as its architecture."
+            f"The weights in {name} fit {' or '.join(fitting)}. Give that as the architecture."
         )
     return fitting[0]
 
