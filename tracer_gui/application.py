@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from tracer_core.model.log_file import explain
 from tracer_gui.look import theme
 from tracer_gui.look.plain_text import show_message
+from tracer_gui.look.remembered import restore_place, save_place
 from tracer_gui.window import MainWindow
 
 
@@ -39,7 +40,11 @@ def run(case_path: Path | None, demo: bool) -> int:
         window.open_demo()
     elif case_path:
         window.open_case(case_path)
-    window.show_fitted()
+    if restore_place(window):
+        window.show()
+    else:
+        window.show_fitted()
+    app.aboutToQuit.connect(lambda: save_place(window))
     return app.exec()
 
 

@@ -35,8 +35,9 @@ def _table(commands: list[QAction]) -> QWidget:
     grid = QGridLayout(table)
     grid.setContentsMargins(0, 0, 8, 0)
     grid.setHorizontalSpacing(10)
-    grid.setVerticalSpacing(2)
-    for panel, actions in _by_panel(commands).items():
+    grid.setVerticalSpacing(0)
+    longest_first = sorted(_by_panel(commands).items(), key=lambda group: -len(group[1]))
+    for panel, actions in longest_first:
         column = rows.index(min(rows))
         top, left = rows[column], 2 * column
         grid.addWidget(label(panel, "heading"), top, left + 1)

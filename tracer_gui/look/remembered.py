@@ -1,7 +1,7 @@
 """What the window remembers from one start to the next."""
 
 from PySide6.QtCore import QByteArray, QObject, QSettings
-from PySide6.QtWidgets import QSplitter
+from PySide6.QtWidgets import QSplitter, QWidget
 
 from tracer_core.model.folders import data_folder
 
@@ -16,3 +16,15 @@ def remember_sizes(splitter: QSplitter, name: str) -> None:
     if isinstance(state := stored.value(key), QByteArray):
         splitter.restoreState(state)
     splitter.splitterMoved.connect(lambda: stored.setValue(key, splitter.saveState()))
+
+
+def restore_place(window: QWidget) -> bool:
+    """False if none was saved. Qt brings a window back from a screen that has gone."""
+    place = settings(window).value("layout/window")
+    return isinstance(place, QByteArray) and window.restoreGeometry(place)
+
+
+def save_place(window: QWidget) -> None:
+    stored = settings(window)
+    stored.setValue("layout/window", window.saveGeometry())
+    stored.sync()

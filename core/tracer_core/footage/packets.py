@@ -20,6 +20,7 @@ from tracer_core.footage.container import (
     format_of,
     open_video,
 )
+from tracer_core.footage.limits import MAX_SIDE_PX
 from tracer_core.footage.pictures import Shape, shape_of
 from tracer_core.footage.scan import Scan, scan_onwards
 from tracer_core.footage.timeline import timeline_of
@@ -130,7 +131,13 @@ def _index_of_version(path: Path, size: int, modified_ns: int) -> PacketIndex:
 def index_of(path: Path, container: InputContainer, stream: VideoStream, scan: Scan) -> PacketIndex:
     assert stream.time_base is not None
     shown, format_ = _shown_packets(scan), format_of(container)
-    undecodable = UnreadableVideo(path, f"None of its frames can be decoded. {DAMAGE_ADVICE}")
+    # FFmpeg forgets the size of frames that are past its limit.
+    or_large = (
+        "" if stream.width else f", or they are over the limit of {MAX_SIDE_PX} pixels a side"
+    )
+    undecodable = UnreadableVideo(
+        path, f"None of its frames can be decoded{or_large}. {DAMAGE_ADVICE}"
+    )
     if scan.first_frame is None or not len(shown):
         raise undecodable
     times = timeline_of(scan, shown, format_, stream)

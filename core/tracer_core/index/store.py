@@ -1,8 +1,7 @@
 """A site's indexed tracks for one set of models."""
 
-import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -173,11 +172,8 @@ def _matrix(rows: Sequence[tuple[int, bytes]]) -> tuple[NDArray[np.int64], NDArr
 def _create(file: Path) -> None:
     """The file appears whole or not at all."""
     try:
-        with tempfile.TemporaryDirectory(dir=file.parent) as scratch:
-            with INDEX_FILE.new(Path(scratch, file.name)):
-                pass
-            if not file.exists():
-                Path(scratch, file.name).rename(file)
+        with suppress(FileExistsError), INDEX_FILE.appearing(file):  # another run may be first
+            pass
     except OSError as error:
         raise TracerError(
             f"Cannot make the index in {file.parent}: {error.strerror}. Check that its drive has "

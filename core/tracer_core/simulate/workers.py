@@ -89,4 +89,4 @@ def _end_with_parent() -> None:
 def _usable_cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    return min(os.cpu_count() or 1, 61)  # the most that a pool may have on Windows

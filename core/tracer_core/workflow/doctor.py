@@ -126,7 +126,7 @@ def check_gpu(device: str) -> Check:
     if not shutil.which("nvidia-smi"):
         return Check("GPU", Health.OK, "There is no NVIDIA driver, so the models run on the CPU.")
     advice = (
-        "If TRACER_DEVICE is set, clear it. Otherwise update the driver, and install a torch "
-        "with CUDA as pytorch.org directs: on Windows, PyPI's has none."
+        "Unless the processor was chosen, in the settings or by TRACER_DEVICE, update the driver "
+        "and install a torch with CUDA as pytorch.org directs: on Windows, PyPI's has none."
     )
     return Check("GPU", Health.NOTE, "There is an NVIDIA driver, yet the CPU is in use.", advice)
