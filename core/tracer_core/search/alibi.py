@@ -4,7 +4,9 @@ A look-alike passed the last camera too, and there it looks more like itself tha
 vehicle does. Finding none is some evidence for the candidate.
 """
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from tracer_core.model.recording import Moment
 from tracer_core.search.follower import AFTER, BEFORE, Step
@@ -14,7 +16,7 @@ from tracer_core.search.ledger import Ledger
 from tracer_core.search.planner import Planner
 from tracer_core.search.track import Track
 from tracer_core.search.trail import Trail
-from tracer_core.search.weigher import Weigher
+from tracer_core.search.weigher import Weigher, Weighing
 
 GIVE_UP = 0.1  # of the belief about where it came from; less finds more rivals, in more frames
 FOLLOWED_WEIGHT = 0.3
@@ -24,10 +26,14 @@ MOST_GAIN, MOST_LOSS = 2.0, 50.0
 
 
 class Alibi:
-    """`back` forecasts where the candidate was before, at the last camera of the `trail`."""
+    """`back` forecasts where the candidate was before, at the last camera of the `trail`.
+
+    `claimed` holds each rival's odds of being some other candidate.
+    """
 
     def __init__(self, back: Forecast, trail: Trail, ledger: Ledger) -> None:
         self._back, self._trail, self._follower = back, trail, ledger.follower
+        self.claimed: defaultdict[Track, float] = defaultdict(float)
         self.planner = Planner([back], ledger.examiner, sweep=False)
         ledger.recall(self.planner.fields)
         identity = Identity(ledger.examiner.matcher, back.trail.tracks, ())
@@ -43,8 +49,8 @@ class Alibi:
         ]
 
     def probes(self) -> list[Moment]:
-        rest = self._back.not_seen + sum(self.rivals().values())
-        return self.planner.plan(rest + self.planner.unexamined, GIVE_UP * max(rest, 1.0))
+        found = self._explained - self.planner.unexamined
+        return self.planner.plan(self._explained, GIVE_UP * max(found, 1.0))
 
     def rivals(self) -> dict[Track, float]:
         """How well each other vehicle at that camera explains the candidate."""
@@ -54,12 +60,33 @@ class Alibi:
             if self._follower.is_another(track, self._trail.last)
         }
 
-    def ratio(self, claimed: Mapping[Track, float]) -> float:
-        """For the candidate. `claimed` is each rival's odds of being some other candidate."""
-        rivals = sum(weight / (1 + claimed.get(t, 0.0)) for t, weight in self.rivals().items())
-        explained = self._back.not_seen + self.planner.unexamined + rivals
-        return min(max(1 / explained, 1 / MOST_LOSS), MOST_GAIN)
+    @property
+    def ratio(self) -> float:
+        """What all this does to the candidate's weight."""
+        return min(max(1 / self._explained, 1 / MOST_LOSS), MOST_GAIN)
+
+    @property
+    def _explained(self) -> float:
+        rivals = (weight / (1 + self.claimed[track]) for track, weight in self.rivals().items())
+        return self._back.not_seen + self.planner.unexamined + sum(rivals)
 
     def _weights(self) -> dict[Track, float]:
         weighings = self._weigher.weighings()
         return {w.track: w.weight for w in weighings if w.track not in self._trail.tracks}
+
+
+def with_alibis(
+    weighings: Sequence[Weighing], alibis: Mapping[Track, Alibi | None]
+) -> list[Weighing]:
+    """Heaviest first. One rival cannot be two candidates, so it counts as far as it is free."""
+    checked = {w.track: (w, alibi) for w in weighings if (alibi := alibis.get(w.track))}
+    rivals = {track: alibi.rivals() for track, (_, alibi) in checked.items()}
+    adjusted = [weighing for weighing in weighings if weighing.track not in checked]
+    for track, (weighing, alibi) in checked.items():
+        alibi.claimed.clear()
+        for other in (each for each in checked if each is not track):
+            otherwise = 1 + checked[other][0].weight + sum(rivals[other].values())
+            for rival, weight in rivals[other].items():
+                alibi.claimed[rival] += weight / (otherwise - weight)
+        adjusted.append(replace(weighing, weight=weighing.weight * alibi.ratio))
+    return sorted(adjusted, key=lambda weighing: -weighing.weight)

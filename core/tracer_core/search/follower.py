@@ -4,7 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from tracer_core.model.events import Sighting
+from tracer_core.model.picture import Box, intersections
 from tracer_core.model.recording import Moment
 from tracer_core.search.examiner import Examiner, View
 from tracer_core.search.motion import (
@@ -18,6 +21,7 @@ from tracer_core.search.track import TARGET_ID, Track
 
 LONGEST_FOLLOW_S = 4 * 3600.0
 SAME_VISIT_SIMILARITY = 0.5
+PART_SHARE = 0.7  # a box that lies this far within another may be a cab, or a load
 BEFORE, AFTER = -1, 1
 
 
@@ -64,8 +68,9 @@ class Follower:
 
     def is_another(self, track: Track, known: Track) -> bool:
         """Whether two tracks at one camera are surely two vehicles, and not one that was lost."""
-        if _share_a_frame(track, known):
-            return True
+        boxes = {view.moment: view.box for view in known.views}
+        if pairs := [(v.box, boxes[v.moment]) for v in track.views if v.moment in boxes]:
+            return any(_share_inside(*pair) < PART_SHARE for pair in pairs)
         likeness = float((known.vectors @ track.vectors.T).max())
         may_be_a_piece = track.is_same_visit(known) and likeness >= SAME_VISIT_SIMILARITY
         return not may_be_a_piece and not self.next_steps(track)
@@ -174,6 +179,11 @@ class Follower:
 
 def _share_a_frame(track: Track, other: Track) -> bool:
     return not {view.moment for view in track.views}.isdisjoint(v.moment for v in other.views)
+
+
+def _share_inside(box: Box, other: Box) -> float:
+    shared = intersections(np.array([box.corners]), np.array([other.corners]))
+    return float(shared[0, 0]) / min(box.area, other.area)
 
 
 def _is_part_of(track: Track, whole: Track) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from tracer_core.model.events import Belief, CameraBelief, Event, Option
 from tracer_core.model.recording import Moment
-from tracer_core.search.alibi import Alibi
+from tracer_core.search.alibi import Alibi, with_alibis
 from tracer_core.search.follower import AFTER, BEFORE, Step
 from tracer_core.search.forecast import Forecast
 from tracer_core.search.forecaster import Forecaster
@@ -161,24 +161,9 @@ class Hop:
                 if alibi := self._alibis[track]:
                     yield alibi
 
-    def _with_alibis(self, weighings: Sequence[Weighing]) -> list[Weighing]:
-        """One rival cannot explain two candidates: it counts against each as far as it is free."""
-        checked = [(w, alibi) for w in weighings if (alibi := self._alibis.get(w.track))]
-        weights = {}
-        for weighing, alibi in checked:
-            claimed: defaultdict[Track, float] = defaultdict(float)
-            for other, others_alibi in checked:
-                for rival, weight in others_alibi.rivals().items() if other is not weighing else ():
-                    claimed[rival] += weight / (1 + other.weight)
-            weights[weighing.track] = weighing.weight * alibi.ratio(claimed)
-        adjusted = (
-            replace(w, weight=weights[w.track]) if w.track in weights else w for w in weighings
-        )
-        return sorted(adjusted, key=lambda weighing: -weighing.weight)
-
     def _weigh(self) -> None:
         """Plates are read of promising candidates only, and only with one to compare them to."""
-        self.weighings = self._with_alibis(self._weigher.weighings())
+        self.weighings = with_alibis(self._weigher.weighings(), self._alibis)
         least, has_plate = PLATE_SHARE * self.total, self._ledger.identity.has_plate
         promising = [w.track for w in self.weighings if w.weight >= least and has_plate(w.after)]
         if sum(map(self._follower.read_plates, promising[:MOST_OPTIONS])):
