@@ -10,11 +10,13 @@ from pathlib import Path
 
 import pytest
 
+from tests.index.finding import streets
 from tracer_core.model.picture import Box
 from tracer_core.simulate.demo import demo_scenario
 from tracer_core.simulate.generate import generate_town
 from tracer_core.simulate.showing import clearest, is_plain
 from tracer_core.simulate.truth import TrueVehicle, Truth, load_truth
+from tracer_core.site.store import Site
 from tracer_core.vision.worker import VisionWorker
 from tracer_core.workflow.calibrate import site_calibration
 from tracer_core.workflow.demo import import_town
@@ -82,6 +84,19 @@ def small_town(tmp_path_factory):
         Box(*frame.box),
         cameras,
     )
+
+
+@pytest.fixture(scope="session")
+def row_folder(tmp_path_factory):
+    return streets.indexed_site(tmp_path_factory.mktemp("row")).folder
+
+
+@pytest.fixture
+def row_site(row_folder, tmp_path, monkeypatch):
+    """Three cameras of which two are indexed. Cases on it get light models."""
+    for worker in ("investigation.VisionWorker", "find.CrawlWorker"):
+        monkeypatch.setattr(f"tracer_core.workflow.{worker}", lambda *_: streets.PaintVision())
+    return Site.open(shutil.copytree(row_folder, tmp_path / "site"))
 
 
 @pytest.fixture

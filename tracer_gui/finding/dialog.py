@@ -50,7 +50,7 @@ class FindDialog(QDialog):
         self.job.changed.connect(self._refresh)
         self.grid.itemDoubleClicked.connect(self._view)
         for choice in (self.form.kind, self.form.colour):
-            choice.activated.connect(lambda: self.job.answer and self._find())
+            choice.activated.connect(self._filter)
         self.form.plate.setFocus()
         self._refresh()
 
@@ -131,6 +131,10 @@ class FindDialog(QDialog):
             self.job.refuse(str(error))
         else:
             self.grid.setFocus()
+
+    def _filter(self) -> None:
+        if self.job.answer:
+            self._find()
 
     def _find_if_due(self) -> None:
         if self._is_due and not self.subject.is_busy:

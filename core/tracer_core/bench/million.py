@@ -21,8 +21,8 @@ from tracer_core.bench.million_tracks import (
     Traffic,
     camera_id,
 )
-from tracer_core.index.finding.indexer import vectors_at
-from tracer_core.index.finding.ranking import Ranking
+from tracer_core.index.finding.looks import Looks
+from tracer_core.index.finding.ranking import Ranking, visual_scores
 from tracer_core.index.finding.searcher import Searcher
 from tracer_core.index.finding.spacetime import HORIZON_S
 from tracer_core.model.audit import HashedFile
@@ -56,7 +56,7 @@ class Timing:
 
 @dataclass(frozen=True)
 class MillionReport:
-    """`memory_mb` is the whole process with the benchmark's own tables, plus all of the levels."""
+    """`memory_mb` is the process with the benchmark's own tables. A query maps the levels too."""
 
     tracks: int
     build_s: float
@@ -75,7 +75,7 @@ class MillionReport:
             [
                 f"{self.tracks:,} tracks. Levels: {self.levels_mb:,.0f} MB, built in "
                 f"{self.build_s:.0f} s, opened in {self.open_s:.1f} s. "
-                f"Memory: {self.memory_mb:,.0f} MB.",
+                f"Memory: {self.memory_mb:,.0f} MB, and at most the levels besides.",
                 f"{'query':34}{'median':>10}{'slowest':>10}{'of top 10':>12}",
                 *rows,
             ]
@@ -104,7 +104,7 @@ def time_queries(count: int, on_progress: OnProgress = ignore_progress) -> Milli
         open_s = time.perf_counter() - began
         timings = _timings(searcher, traffic, asked, ratios, on_progress)
         levels_mb = sum(file.stat().st_size for file in store.derived_folder.rglob("*.*")) / 1e6
-    memory_mb = psutil.Process().memory_info().rss / 1e6 + levels_mb
+    memory_mb = psutil.Process().memory_info().rss / 1e6
     return MillionReport(count, build_s, open_s, levels_mb, memory_mb, timings)
 
 
@@ -117,13 +117,13 @@ def _exact_ratios(
 ) -> Iterator[Floats]:
     """Every track's, for each vehicle as a photo and then for each as a crop from its camera."""
     features = traffic.features(asked, afresh=True).astype(np.float32)
-    crops = vectors_at(calibration, features, _cameras(traffic, asked))
-    queries = np.vstack([calibration.vectors(features), crops])
+    cameras = (None,) * len(asked) + _cameras(traffic, asked)
+    queries = Looks.of(calibration, np.vstack([features, features]), cameras)
 
     def ratios(first: int) -> Floats:
         numbers = np.arange(first, min(first + _AT_ONCE, traffic.count))
-        vectors = vectors_at(calibration, traffic.features(numbers), _cameras(traffic, numbers))
-        return calibration.ratios(queries, vectors).astype(np.float32)
+        looks = Looks.of(calibration, traffic.features(numbers), _cameras(traffic, numbers))
+        return queries.ratios(looks).astype(np.float32)
 
     return pool.map(ratios, range(0, traffic.count, _AT_ONCE))
 
@@ -183,7 +183,8 @@ def _queries(traffic: Traffic, number: int) -> dict[str, Wanted]:
 
 def _exact_scores(traffic: Traffic, wanted: Wanted, ratios: Floats, ranking: Ranking) -> Floats:
     """By brute force, from the traffic's own tables. A track that is ruled out scores -inf."""
-    scores, starts_s, scope = np.log(ratios), START_S + traffic.offsets_s, wanted.scope
+    scores = visual_scores(ratios.astype(float), 1.0)
+    starts_s, scope = START_S + traffic.offsets_s, wanted.scope
     kept = (starts_s < scope.span.end_s) & (starts_s + STAY_S >= scope.span.start_s)
     if wanted.pattern:
         scores = np.array(list(map(wanted.pattern.score, traffic.plates)))[traffic.vehicles]

@@ -26,7 +26,8 @@ from tracer_core.vision.features import COLOUR_NAMES, DETAIL_SIZE, HEAD_SIZE
 
 SIDE, START_S, HOUR_S = 10, 1_780_000_000.0, 3600.0  # a grid of SIDE by SIDE cameras
 TRACKS_AN_HOUR, STAY_S = 500, 5.0
-MODELS, VIEWS, SIGHTINGS, READ_SHARE = 300, 4, 8, 0.3
+MODELS, VIEWS, SIGHTINGS = 300, 4, 8
+READ_SHARE, PICTURED_SHARE = 0.3, 0.4  # of tracks: with a plate that was read, and with any
 LATENT = 192  # gives other vehicles' similarities about the spread that real ones have
 PAINT_SHARES = (0.25, 0.27, 0.2, 0.09, 0.02, 0.02, 0.03, 0.1, 0.02)
 KIND_SHARES = (0.8, 0.14, 0.03, 0.03)
@@ -46,7 +47,9 @@ class Traffic:
         self.offsets_s = places % 1 * (self.hours * HOUR_S - STAY_S)
         self.vehicles = random.integers(vehicles, size=count)
         self.views = random.integers(VIEWS, size=count)
-        self.is_read = random.random(count) < READ_SHARE
+        self.is_read, self.is_pictured = np.greater.outer(
+            (READ_SHARE, PICTURED_SHARE), random.random(count)
+        )
         popularity = 1 / np.arange(5, MODELS + 5)
         self._models = random.choice(MODELS, vehicles, p=popularity / popularity.sum())
         self.paints = random.choice(len(COLOUR_NAMES), vehicles, p=PAINT_SHARES)
@@ -101,7 +104,6 @@ class SyntheticStore(TrackStore):
         recordings = (traffic.cameras * traffic.hours + hours.astype(int) + 1).tolist()
         vehicles = traffic.vehicles.tolist()
         rows = zip(recordings, starts_s.tolist(), vehicles, traffic.is_read.tolist(), strict=True)
-        read = np.flatnonzero(traffic.is_read)
         with self.writing() as catalogue:
             catalogue.mark(self.timetable.sections(EVERYTHING))
             catalogue.insert(self._pattern_track())
@@ -118,7 +120,7 @@ class SyntheticStore(TrackStore):
                 "INSERT INTO parts SELECT 1, first_recording, start_s, id, end_s, plate NOT NULL "
                 "FROM tracks"
             )
-            for some in np.array_split(read, 50):
+            for some in np.array_split(np.flatnonzero(traffic.is_pictured), 50):
                 pictures = zip(some.tolist(), map(bytes, traffic.fingerprints(some)), strict=True)
                 db.executemany("INSERT INTO plates VALUES (? + 1, 0.9, ?, x'')", pictures)
 

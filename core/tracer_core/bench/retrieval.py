@@ -7,12 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from tracer_core.index.finding.learning import average_precision
+from tracer_core.index.finding.looks import Looks
 from tracer_core.index.finding.ranking import visual_scores
 from tracer_core.model.network import Visit
 from tracer_core.model.picture import Floats
 from tracer_core.model.plates import Plate, plate_ratio
 from tracer_core.model.progress import OnProgress, Progress
-from tracer_core.vision.calibration import Calibration
 
 LOOKS, PLATE = "appearance", "+ plate"
 BY_TRAVEL, BY_NETWORKS = "+ space-time, by travel times", "+ space-time, by the networks"
@@ -26,7 +26,7 @@ class Labelled:
     """`visit.vehicle` is the truth, or empty for a track of no known vehicle."""
 
     visit: Visit
-    vector: Floats
+    looks: Looks
     plate: Plate | None
 
 
@@ -59,8 +59,8 @@ class RetrievalReport:
 class Tally:
     """A query's own vehicle at its own camera is left out, as in VeRi's protocol."""
 
-    def __init__(self, gallery: Sequence[Labelled], calibration: Calibration) -> None:
-        self._gallery, self._calibration = gallery, calibration
+    def __init__(self, gallery: Sequence[Labelled]) -> None:
+        self._gallery, self._looks = gallery, Looks.joined([each.looks for each in gallery])
         self._vehicles = np.array([each.visit.vehicle for each in gallery])
         self._cameras = np.array([each.visit.camera for each in gallery])
         self._rows: defaultdict[str, list[tuple[float, bool, bool]]] = defaultdict(list)
@@ -71,8 +71,7 @@ class Tally:
         """A query whose vehicle no other camera saw does not count."""
         if not queries:
             return
-        vectors = (np.array([each.vector for each in some]) for some in (queries, self._gallery))
-        looks = self._calibration.ratios(*vectors).astype(float)
+        looks = Looks.joined([each.looks for each in queries]).ratios(self._looks)
         for done, query in enumerate(queries):
             on_progress(Progress("Ranking the tracks", done / len(queries)))
             is_own = self._vehicles == query.visit.vehicle

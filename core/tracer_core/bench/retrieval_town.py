@@ -20,6 +20,7 @@ from tracer_core.bench.retrieval import (
     Tally,
 )
 from tracer_core.index.finding.learning import learn
+from tracer_core.index.finding.looks import Looks
 from tracer_core.index.finding.ranking import Ranking
 from tracer_core.index.linking import linked_visits
 from tracer_core.index.store import TrackStore
@@ -67,7 +68,7 @@ def score_index(
     if not (vehicles := sorted({each.visit.vehicle for each in gallery} - {""})):
         raise TracerError(f"No track in {store.site.folder} is of this town. Name its own site.")
     linked = trips_in(linked_visits(store, RouteNetwork(site_map), calibration, on_progress))
-    tally, notes = Tally(gallery, calibration), [holdings_text(store.holdings())]
+    tally, notes = Tally(gallery), [holdings_text(store.holdings())]
     for fold in range(FOLDS):
         queries = [each for each in gallery if each.visit.vehicle in vehicles[fold::FOLDS]]
         scored = {(each.visit.camera, each.visit.enter_s) for each in queries}
@@ -90,7 +91,7 @@ def _labelled(tracks: Sequence[Track], calibration: Calibration, truth: Truth) -
     return [
         Labelled(
             Visit(_vehicle(track, visits[track.camera]), track.camera, track.start_s, track.end_s),
-            calibration.vectors(track.features[None], track.camera)[0],
+            Looks.of(calibration, track.features[None], [track.camera]),
             track.plate,
         )
         for track in tracks

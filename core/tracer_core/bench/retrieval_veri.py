@@ -11,6 +11,7 @@ import numpy as np
 from tracer_core.bench.retrieval import BY_NETWORKS, Fusion, Labelled, RetrievalReport, Tally
 from tracer_core.footage.photos import read_photo
 from tracer_core.index.finding.learning import LEAST_TRIPS
+from tracer_core.index.finding.looks import Looks
 from tracer_core.index.finding.pairs import pairs_in
 from tracer_core.index.finding.ranking import visual_scores
 from tracer_core.index.finding.spacetime import HOP_M
@@ -54,12 +55,12 @@ def score_veri(folder: Path, vision: Vision, on_progress: OnProgress) -> Retriev
     @cache
     def labelled(track: Pictures) -> Labelled:
         visit, (features, plate) = _visit(track), describe(track)
-        return Labelled(visit, calibration.vectors(features[None], visit.camera)[0], plate)
+        return Labelled(visit, Looks.of(calibration, features[None], [visit.camera]), plate)
 
     scored = {_visit(track).vehicle for track in (*tests, *queries)}
     taught = [t for t in _tracks(folder / "image_train") if _visit(t).vehicle not in scored]
-    fusion = _learned(taught, distance_m, labelled, calibration)
-    tally = Tally(list(map(labelled, tests)), calibration)
+    fusion = _learned(taught, distance_m, labelled)
+    tally = Tally(list(map(labelled, tests)))
     tally.add(list(map(labelled, queries)), {BY_NETWORKS: fusion} if fusion else {}, on_progress)
     notes = [] if fusion else [f"Space-time needs {LEAST_TRIPS} vehicles in image_train."]
     if not (folder / "camera_Dist.txt").is_file():
@@ -71,14 +72,13 @@ def _learned(
     tracks: Sequence[Pictures],
     distance_m: Distance,
     labelled: Callable[[Pictures], Labelled],
-    calibration: Calibration,
 ) -> Fusion | None:
     from tracer_core.index.finding.training import train_networks
 
     def visual(*visits: Visit) -> float:
         one, other = (labelled(track_of[visit]) for visit in visits)
-        looks = calibration.ratios(one.vector[None], other.vector[None])[0]
-        return float(visual_scores(looks, np.array([plate_ratio(one.plate, other.plate)]))[0])
+        plates = plate_ratio(one.plate, other.plate)
+        return float(visual_scores(one.looks.ratios(other.looks), plates)[0, 0])
 
     track_of = {_visit(track): track for track in tracks}
     trips = [trip for trip in trips_in(track_of) if len(trip) > 1]

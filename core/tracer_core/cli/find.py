@@ -13,6 +13,7 @@ from tracer_core.cli.index import Cameras, End, Start, scope_of
 from tracer_core.cli.output import AsJson, print_json, progress_bar, remark
 from tracer_core.cli.search import parse_box
 from tracer_core.cli.site import SiteFolder
+from tracer_core.footage.photos import read_photo
 from tracer_core.model.control import SearchControl
 from tracer_core.model.detections import KINDS
 from tracer_core.model.errors import TracerError
@@ -87,17 +88,19 @@ def find(
     filters = _one_of(kind, KINDS, "type"), _one_of(colour, COLOUR_NAMES, "colour")
     wanted = Wanted(None, pattern, scope, *filters, top, indexed_only)
     moment = _moment(site, seen_at, time) if seen_at and time else None
-    with case_on(site, case) as investigation, progress_bar() as on_progress:
-        wanted = replace(wanted, example=_example(investigation, image, moment, corners))
-        answer, was_stopped = _answer(investigation, wanted, on_progress)
-        followed = None
-        if follow and not was_stopped:
-            followed = _follow(investigation, answer, follow, on_progress)
-        if not was_stopped:
+    if image:
+        read_photo(image)  # a file that is no photo is refused before a case is made
+    with case_on(site, case) as investigation:
+        with progress_bar() as on_progress:
+            wanted = replace(wanted, example=_example(investigation, image, moment, corners))
+            answer, was_stopped = _answer(investigation, wanted, on_progress)
+            rank = None if was_stopped else follow
+            followed = _follow(investigation, answer, rank, on_progress) if rank else None
+        print_answer(answer, site.map, followed, as_json)
+        if was_stopped:
+            raise typer.Exit(130)
+        with progress_bar() as on_progress:
             hash_sources(investigation, on_progress)
-    print_answer(answer, site.map, followed, as_json)
-    if was_stopped:
-        raise typer.Exit(130)
 
 
 @app.command("train-ranking")

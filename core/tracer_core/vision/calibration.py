@@ -100,15 +100,20 @@ class Calibration:
 
         The sample's own rows lie closer together than new ones, and need their own yardstick.
         """
-        layout = self._layout
-        detail, body, shape = (
-            unit(targets[:, block]) @ unit(others[:, block]).T
-            for block in (layout.detail, layout.body, layout.shape)
-        )
+        block, outline = self._layout.detail, slice(self._layout.body.start, None)
+        detail = unit(targets[:, block]) @ unit(others[:, block]).T
+        return self.ratios_given(detail, targets[:, outline], others[:, outline], are_the_sample)
+
+    def ratios_given(
+        self, detail: Floats, targets: Floats, others: Floats, are_the_sample: bool = False
+    ) -> Floats:
+        """From the similarities in detail, and the rest of each vector: its body and shape."""
+        halves = zip(np.hsplit(targets, 2), np.hsplit(others, 2), strict=True)
+        body, shape = (unit(ours) @ unit(theirs).T for ours, theirs in halves)
         standing = np.maximum(detail, 0) / (_spread(detail) if are_the_sample else self._spread)
         ratios = ((1 + standing) / (1 + EVEN_STANDING)) ** STANDING_POWER
         trust = np.outer(self._colour_trust(targets), self._colour_trust(others))
-        if layout.has_heads:
+        if self._layout.has_heads:
             outline = shape + BODY_SAY * trust * (body - shape)
             ratios += np.exp(OUTLINE_SLOPE * (outline - EVEN_OUTLINE))
         twins = TWIN_SHARE_IN_GREY + trust * (TWIN_SHARE - TWIN_SHARE_IN_GREY)
@@ -121,11 +126,12 @@ class Calibration:
     def _adapted(self, centred: Floats) -> Floats:
         return self.sample.metric(centred) if self.sample.metric else centred
 
-    def _colour_trust(self, vectors: Floats) -> Floats:
+    def _colour_trust(self, outlines: Floats) -> Floats:
         """Read back from the length that `vectors` gave the body."""
-        body = np.linalg.norm(vectors[:, self._layout.body], axis=1) / BODY_WEIGHT
-        shape = np.linalg.norm(vectors[:, self._layout.shape], axis=1) / SHAPE_WEIGHT
-        return np.asarray(np.minimum(body / np.maximum(shape, 1e-9), 1))
+        body, shape = np.linalg.norm(np.hsplit(outlines, 2), axis=2)
+        return np.asarray(
+            np.minimum(body / BODY_WEIGHT / np.maximum(shape / SHAPE_WEIGHT, 1e-9), 1)
+        )
 
 
 def _offsets(

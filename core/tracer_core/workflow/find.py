@@ -21,6 +21,7 @@ from tracer_core.model.progress import OnProgress, Progress, ignore_progress
 from tracer_core.model.recording import Span
 from tracer_core.model.tracks import Scope
 from tracer_core.site.history import Batch
+from tracer_core.site.sqlite_file import CannotWrite
 from tracer_core.site.store import Site
 from tracer_core.workflow.calibrate import site_calibration
 from tracer_core.workflow.find_training import stored_networks
@@ -169,7 +170,11 @@ def _read_on(
         camera = store.site.camera(store.timetable.camera(piece.recording))
         report(camera.name or camera.id, 0.0)
         crawled = crawl_piece(store.site, worker, piece, partial(report, camera.name or camera.id))
-        keep(store, crawled)
+        try:
+            keep(store, crawled)
+        except CannotWrite as error:
+            yield replace(answer, problems=(str(error), *problems.values()))
+            return
         if crawled.problem:
             problems[piece.recording] = crawled.problem
         done_s += piece.duration_s

@@ -3,43 +3,30 @@
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator, Sequence
+import weakref
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import numpy as np
 from filelock import FileLock, Timeout
 
-from tracer_core.index.finding.level import Codes, Level, codes_of
+from tracer_core.index.finding.level import Level
+from tracer_core.index.finding.looks import Looks
+from tracer_core.index.finding.sketches import Sketcher
 from tracer_core.index.store import TrackStore
 from tracer_core.model.errors import TracerError
-from tracer_core.model.picture import Floats
 from tracer_core.model.plates import FINGERPRINT_SIZE
 from tracer_core.model.progress import OnProgress, Progress
 from tracer_core.model.tracks import Headings
 from tracer_core.vision.calibration import Calibration
-from tracer_core.vision.features import COLOUR_NAMES, Layout
-from tracer_core.vision.paint import may_be
+from tracer_core.vision.features import Layout
 
-# A similarity is off by about one over the root of this, and a scan takes time in proportion.
-SKETCH_SIZE = 512
 STAGE = "Preparing the index for searching"
 _PREFIX = "levels-"
 _TRACKS_AT_ONCE = 256  # few enough to stay in the processor's cache
 _PLATES_AT_ONCE = 20_000
 _WAIT_S = 0.1
-
-
-def vectors_at(calibration: Calibration, features: Floats, cameras: Sequence[str]) -> Floats:
-    """Calibrated, each row for its own camera."""
-    names, features = np.array(cameras), features.astype(np.float32)
-    parts = {at: calibration.vectors(features[names == at], at) for at in set(cameras)}
-    if len(parts) == 1:
-        return parts[cameras[0]]
-    vectors = np.empty((len(features), parts[cameras[0]].shape[1]), np.float32)
-    for camera, part in parts.items():
-        vectors[names == camera] = part
-    return vectors
 
 
 class Indexer:
@@ -48,33 +35,14 @@ class Indexer:
     def __init__(self, store: TrackStore, number: int, calibration: Calibration) -> None:
         self._store, self._calibration = store, calibration
         self.deletions = store.revision()[0]
-        self._layout = layout = Layout.of(calibration.sample.features.shape[1])
-        self._signs = np.random.default_rng(0).choice(np.float32([-1, 1]), layout.detail.stop)
+        self.sketcher = Sketcher(Layout.of(calibration.sample.features.shape[1]))
         parent = store.derived_folder
         if not os.access(parent if parent.exists() else parent.parent, os.W_OK):
-            self._scratch = tempfile.TemporaryDirectory(prefix="tracer-levels-")
-            parent = Path(self._scratch.name)
+            parent = Path(tempfile.mkdtemp(prefix="tracer-levels-"))
+            weakref.finalize(self, shutil.rmtree, parent, ignore_errors=True)
         self._folder = parent / f"{_PREFIX}{number}-{self.deletions}"
-        widths = {"detail": SKETCH_SIZE, "colours": len(COLOUR_NAMES)}
-        if layout.has_heads:
-            widths["outline"] = layout.shape.stop - layout.body.start
-        self.coarse = Level(self._folder, "coarse", widths)
+        self.coarse = Level(self._folder, "coarse", self.sketcher.widths)
         self.fine = Level(self._folder, "fine", {"plate": FINGERPRINT_SIZE})
-
-    def codes(self, vectors: Floats) -> dict[str, Codes]:
-        """The coarse level's columns that are searched, for calibrated vectors.
-
-        Detail is folded onto itself with random signs, which keeps dot products on average.
-        """
-        signed = vectors[:, self._layout.detail] * self._signs
-        sketch = np.zeros((len(vectors), SKETCH_SIZE), np.float32)
-        for first in range(0, signed.shape[1], SKETCH_SIZE):
-            fold = signed[:, first : first + SKETCH_SIZE]
-            sketch[:, : fold.shape[1]] += fold
-        codes = {"detail": codes_of(sketch)}
-        if self._layout.has_heads:
-            codes["outline"] = codes_of(vectors[:, self._layout.body.start :])
-        return codes
 
     def reload(self) -> None:
         self.coarse.reload()
@@ -133,6 +101,5 @@ class Indexer:
             rows, features = np.searchsorted(headings.ids, ids[:known]), features[:known]
             on_progress(Progress(STAGE, int(rows[0]) / len(headings.ids)))
             cameras = [names[number] for number in headings.cameras[rows]]
-            codes = self.codes(vectors_at(self._calibration, features, cameras))
-            colours = np.column_stack([may_be(features, name) for name in COLOUR_NAMES])
-            self.coarse.append(ids[:known], codes | {"colours": colours.astype(np.int8)})
+            looks = Looks.of(self._calibration, features, cameras)
+            self.coarse.append(ids[:known], self.sketcher.columns(looks))

@@ -1,7 +1,7 @@
 """Rows of small integers by track id, in files that only grow, and the nearest of them.
 
 Every row in scope is compared. Unlike a graph, that loses nothing to a filter and needs no
-building, and usearch gets through a million rows in a few hundredths of a second.
+building, and usearch gets through a million rows in under a tenth of a second.
 """
 
 from collections.abc import Mapping
@@ -17,7 +17,8 @@ Codes = NDArray[np.int8]
 Rows = NDArray[np.intp]
 
 _ID = np.dtype("<i8")
-_BLOCK_ROWS = 16_384  # the rows that a filter picks are copied together this many at a time
+_BLOCK_ROWS = 65_536  # the rows that a filter picks are copied together this many at a time
+_DENSE_SHARE = 0.5  # where a filter keeps more, comparing the rest too is quicker than copying
 
 
 def codes_of(vectors: Floats) -> Codes:
@@ -46,10 +47,11 @@ class Level:
 
     def append(self, ids: NDArray[np.int64], columns: Mapping[str, Codes]) -> None:
         """The caller holds the folder's lock, and has reloaded since taking it."""
-        for column, values in (*columns.items(), ("ids", ids.astype(_ID)[:, None])):
+        id_bytes = ids.astype(_ID)[:, None].view(np.int8)
+        for column, values in {**columns, "ids": id_bytes}.items():
             self._file(column).touch()
             with self._file(column).open("r+b") as file:
-                file.seek(len(self.ids) * values[:1].nbytes)
+                file.seek(len(self.ids) * values.shape[1])
                 file.write(values.tobytes())
         self.ids = np.concatenate([self.ids, ids])
 
@@ -68,19 +70,26 @@ class Level:
         """The places in `rows`, which ascend, of the `count` with the least angle to `code`."""
         if len(rows) <= count:
             return np.arange(len(rows))
-        codes, places, distances = self.column(name), [], []
-        for first in range(0, len(rows), _BLOCK_ROWS):
-            block = rows[first : first + _BLOCK_ROWS]
-            is_unbroken = block[-1] - block[0] == len(block) - 1
-            chosen = codes[block[0] : block[-1] + 1] if is_unbroken else codes.take(block, axis=0)
-            most = min(count, len(block))
-            found = search(chosen, code[None], most, MetricKind.Cos, exact=True, threads=1)
-            places.append(first + found.keys.astype(np.intp))
-            distances.append(found.distances)
-        return np.concatenate(places)[np.argsort(np.concatenate(distances), kind="stable")[:count]]
+        codes, among = self.column(name), int(rows[-1] - rows[0]) + 1
+        if len(rows) >= _DENSE_SHARE * among:
+            most = count if len(rows) == among else 2 * count
+            found = rows[0] + _scan(codes[rows[0] : rows[-1] + 1], code, most)[0]
+            places: Rows = np.searchsorted(rows, found)
+            if len(places := places[rows[places] == found]) >= count:
+                return places[:count]
+        firsts = range(0, len(rows), _BLOCK_ROWS)
+        scans = [_scan(codes.take(rows[at : at + _BLOCK_ROWS], 0), code, count) for at in firsts]
+        places = np.concatenate([at + scan[0] for at, scan in zip(firsts, scans, strict=True)])
+        return places[np.argsort(np.concatenate([scan[1] for scan in scans]))[:count]]
 
     def _file(self, column: str) -> Path:
         return self._folder / f"{self._name}.{column}"
 
     def _size(self, column: str) -> int:
         return self._file(column).stat().st_size if self._file(column).exists() else 0
+
+
+def _scan(codes: Codes, code: Codes, count: int) -> tuple[Rows, Floats]:
+    """The nearest rows and their distances."""
+    found = search(codes, code, min(count, len(codes)), MetricKind.Cos, exact=True, threads=1)
+    return found.keys.astype(np.intp), found.distances

@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import NDArray
 
-from tracer_core.index.finding.indexer import vectors_at
+from tracer_core.index.finding.looks import Looks
 from tracer_core.index.finding.ranking import visual_scores
 from tracer_core.index.finding.spacetime import HORIZON_S, gap_s
 from tracer_core.index.store import TrackStore
@@ -76,10 +76,8 @@ def indexed_score(
     """The visual score of the two visits' tracks, or NaN if it is unclear which those are."""
     if not ((one := _track_of(store, first)) and (other := _track_of(store, second))):
         return np.nan
-    features = np.stack([one.features, other.features])
-    vectors = vectors_at(calibration, features, [one.camera, other.camera])
-    looks = calibration.ratios(vectors[:1], vectors[1:])[0]
-    return float(visual_scores(looks, np.array([plate_ratio(one.plate, other.plate)]))[0])
+    ours, theirs = (Looks.of(calibration, t.features[None], [t.camera]) for t in (one, other))
+    return float(visual_scores(ours.ratios(theirs), plate_ratio(one.plate, other.plate))[0, 0])
 
 
 def _track_of(store: TrackStore, visit: Visit) -> Track | None:

@@ -13,18 +13,18 @@ from tracer_core.model.plate_text import plate_characters
 from tracer_core.model.plates import LEAST_RATIO
 from tracer_core.routes.network import RouteNetwork
 
+# With these, a plate that reads the same outranks any likeness: the vehicle may have been
+# resprayed or filmed at night, and a cloned plate is worth knowing of.
+LEAST_LOOKS, PLATE_WEIGHT = 0.02, 1.5
 # Each character that a witness knows narrows the field this much, so that a whole plate that fits
 # outranks any likeness, and two characters do not.
-CHARACTER_RATIO = 15.0
-MISREAD_POWER = 12
+CHARACTER_RATIO = 6.0
+MISREAD_POWER = 8
 
 
-def visual_scores(looks: Floats, plates: Floats) -> Floats:
-    """The paper's weighted sum of the coarse and the fine similarity.
-
-    Both are likelihood ratios here, so their logarithms add with equal weights.
-    """
-    return np.asarray(np.log(looks) + np.log(plates))
+def visual_scores(looks: Floats, plates: Floats | float) -> Floats:
+    """The paper's weighted sum of the coarse and the fine similarity, as logarithms of ratios."""
+    return np.asarray(np.log(looks + LEAST_LOOKS) + PLATE_WEIGHT * np.log(plates))
 
 
 def pattern_ratio(pattern: PlatePattern, fit: float) -> float:

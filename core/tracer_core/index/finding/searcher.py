@@ -5,18 +5,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tracer_core.index.finding.indexer import Indexer, vectors_at
+from tracer_core.index.finding.extent import Extent
+from tracer_core.index.finding.indexer import Indexer
 from tracer_core.index.finding.level import Rows
+from tracer_core.index.finding.looks import Looks
 from tracer_core.index.finding.ranking import Ranking, pattern_ratio, visual_scores
 from tracer_core.index.finding.register import Register
 from tracer_core.index.finding.spacetime import HORIZON_S
-from tracer_core.index.sections import total_s
 from tracer_core.index.store import TrackStore
 from tracer_core.model.detections import KINDS
 from tracer_core.model.events import Candidate, Sighting
 from tracer_core.model.finding import Answer, Example, Origin, Result, Searched, Wanted
 from tracer_core.model.network import Visit
-from tracer_core.model.picture import Floats, overlaps
+from tracer_core.model.picture import overlaps
 from tracer_core.model.plates import Plate, plate_ratio
 from tracer_core.model.progress import OnProgress
 from tracer_core.model.recording import Span
@@ -25,10 +26,9 @@ from tracer_core.vision.calibration import Calibration
 from tracer_core.vision.features import COLOUR_NAMES
 from tracer_core.vision.paint import colour_names
 
-# How many tracks each coarse column puts forward, beyond the results asked for. Each costs a
-# read of its full features.
-SHORTLIST = {"detail": 150, "outline": 60}
-SIDE_LIST = 30  # likewise from among the tracks close in time, and from the plates
+LONG_LIST, LONG_SHARE = 1500, 0.008  # the sketches put the greater forward, to rank by signs
+SHORTLIST = 75  # of those, beyond the results asked for. Each costs a read of its full features.
+SIDE_LIST = 20  # likewise from among the tracks close in time, and from the plates
 MOST_HOPS = 4  # further off, good timing hardly lifts a track
 MOST_LACKING = 2  # characters of the example's plate that a nearly equal one may lack
 SAME_OVERLAP, SAME_WITHIN_S = 0.5, 0.5
@@ -61,6 +61,7 @@ class Searcher:
         """Take in the tracks that were indexed or deleted since the last search."""
         if self.store.revision()[0] != self._indexer.deletions:
             self._open()
+        self._extent.refresh()  # first, so that it never claims footage whose tracks are not in
         self._register.refresh()
         indexer, headings = self._indexer, self._register.headings
         indexer.update(headings, on_progress)
@@ -72,9 +73,8 @@ class Searcher:
 
     def search(self, wanted: Wanted, ranking: Ranking) -> Iterator[Answer]:
         """An answer after each ring of cameras, and at least one. The last holds for them all."""
-        register, store = self._register, self.store
-        footage_s = total_s(store.timetable.sections(wanted.scope))
-        searched_s = max(footage_s - total_s(store.missing(wanted.scope)), 0.0)
+        register, footage_s = self._register, self._extent.footage_s(wanted.scope)
+        searched_s = max(round(footage_s - self._extent.missing_s(wanted.scope), 3), 0.0)
         in_scope = register.within(wanted.scope)
         rows = self._filtered(np.flatnonzero(in_scope), wanted)
         read = rows[register.is_read[rows]]
@@ -87,9 +87,9 @@ class Searcher:
 
     def _open(self) -> None:
         self._indexer = Indexer(self.store, self.number, self._calibration)
-        self._register = Register(self.store)
+        self._register, self._extent = Register(self.store), Extent(self.store)
         self._coarse_rows = self._fine_rows = np.empty(0, np.intp)
-        self._sizes = 0, 0
+        self._sizes: tuple[int, int] = 0, 0
 
     def _filtered(self, rows: Rows, wanted: Wanted) -> Rows:
         if wanted.kind:
@@ -109,27 +109,32 @@ class Searcher:
             return
         origin = example.origin
         camera = origin.sighting.moment.camera if origin else None
-        vector = self._calibration.vectors(example.features[None], camera)
-        lists = [self._alike(vector, rows, wanted.most), self._by_plate(example.plate, rows, read)]
-        lists.append(self._alike(vector, np.array(list(fits), np.intp), wanted.most, SIDE_LIST))
+        looks = Looks.of(self._calibration, example.features[None], [camera])
+        lists = [
+            self._alike(looks, rows, wanted.most + SHORTLIST),
+            self._alike(looks, np.array(list(fits), np.intp), wanted.most + SIDE_LIST),
+            self._by_plate(example.plate, rows, read),
+        ]
         if origin:
             close = self._close_to(origin, rows, ranking)
-            lists.append(self._alike(vector, close, 0, SIDE_LIST))
+            lists.append(self._alike(looks, close, SIDE_LIST))
             if own := track_showing(self.store, origin.sighting):
                 lists = [each[self._register.headings.ids[each] != own.id] for each in lists]
         best: list[_Weighed] = []
         for ring in self._rings(np.unique(np.concatenate(lists)), camera, ranking):
-            best += self._weigh(wanted, example, vector, ring, fits, ranking)
+            best += self._weigh(wanted, example, looks, ring, fits, ranking)
             best = sorted(best, reverse=True)[: wanted.most]
             yield best
 
-    def _alike(self, vector: Floats, rows: Rows, most: int, spare: int | None = None) -> Rows:
-        level, places = self._indexer.coarse, self._coarse_rows[rows]
-        found = [
-            level.nearest(column, codes[0], places, most + (spare or SHORTLIST[column]))
-            for column, codes in self._indexer.codes(vector).items()
-        ]
-        return rows[np.concatenate(found)]
+    def _alike(self, looks: Looks, rows: Rows, count: int) -> Rows:
+        if len(rows) <= count:
+            return rows
+        level, sketcher = self._indexer.coarse, self._indexer.sketcher
+        sketch = sketcher.columns(looks)["sketch"][0]
+        longer = max(LONG_LIST, round(LONG_SHARE * len(rows)))
+        rows = np.sort(rows[level.nearest("sketch", sketch, self._coarse_rows[rows], longer)])
+        columns = {name: level.column(name)[self._coarse_rows[rows]] for name in sketcher.widths}
+        return rows[np.argsort(-sketcher.ratios(looks, columns))[:count]]
 
     def _by_plate(self, plate: Plate | None, rows: Rows, read: Rows) -> Rows:
         """The plates nearest to it, in their text and in their picture."""
@@ -140,7 +145,10 @@ class Searcher:
             count = np.count_nonzero(lacking == 0) + SIDE_LIST
             found.append(read[near[np.argsort(lacking[near], kind="stable")[:count]]])
         if plate and plate.fingerprint:
-            pictured = rows[self._fine_rows[rows] >= 0]
+            is_pictured = self._fine_rows >= 0
+            if plate.text:  # two plates that were read are compared by their text alone
+                is_pictured &= ~self._register.is_read
+            pictured = rows[is_pictured[rows]]
             code, places = np.frombuffer(plate.fingerprint, np.int8), self._fine_rows[pictured]
             found.append(pictured[self._indexer.fine.nearest("plate", code, places, SIDE_LIST)])
         return np.concatenate(found)
@@ -164,7 +172,7 @@ class Searcher:
         self,
         wanted: Wanted,
         example: Example,
-        vector: Floats,
+        looks: Looks,
         rows: Rows,
         fits: dict[int, float],
         ranking: Ranking,
@@ -175,8 +183,8 @@ class Searcher:
         if not (there := np.searchsorted(all_ids, ids).tolist()):
             return []
         visits = [self._register.visit(row) for row in there]
-        vectors = vectors_at(self._calibration, features, [visit.camera for visit in visits])
-        ratios = self._calibration.ratios(vector, vectors)[0].astype(float)
+        others = Looks.of(self._calibration, features, [visit.camera for visit in visits])
+        ratios = looks.ratios(others)[0]
         plates = [
             pattern_ratio(wanted.pattern, fits.get(row, 0.0))
             if wanted.pattern and plate.text
@@ -187,7 +195,7 @@ class Searcher:
         if origin := example.origin:
             seen = Visit("", origin.sighting.moment.camera, origin.span.start_s, origin.span.end_s)
             scores = ranking.scores(scores, seen, visits)
-        similarities = (vectors @ vector[0]).tolist()
+        similarities = (others.vectors @ looks.vectors[0]).tolist()
         return list(map(_Weighed, scores.tolist(), there, similarities, ratios.tolist()))
 
     def _plates(self, rows: list[int]) -> Iterator[Plate]:
