@@ -96,5 +96,5 @@ class ModelsDialog(Dialog):
         self._note.setVisible(not problem and not self.is_busy)  # for room on a small screen
         for part in (self.form, self.save, self.defaults):
             part.setEnabled(not self.is_busy)
-        for part in (self.stage, self._bar):
-            part.setVisible(self.is_busy)
+        self.stage.setVisible(self.is_busy)
+        self._bar.setVisible(self.is_busy)

@@ -107,11 +107,15 @@ def seeded_frame_cost(count: int, on_progress: OnProgress) -> FrameCost:
 def _seeded(backend: Backend, network: Callable[[None], nn.Module]) -> Backend:
     def build() -> nn.Module:
         torch.manual_seed(0)
-        return network(None).eval()
+        module = network(None).eval()
+        for name, values in module.state_dict().items():
+            if name.endswith("bias"):  # zeros would be optimised away, leaving another network
+                values.normal_(0, 0.02)
+        return module
 
     checksum = 0  # another version of a library may draw other weights
-    for weights in build().parameters():
-        checksum = zlib.crc32(weights.detach().numpy().tobytes(), checksum)
+    for weights in build().state_dict().values():
+        checksum = zlib.crc32(weights.numpy().tobytes(), checksum)
     return replace(backend, key=f"seeded-{checksum:08x}-{backend.key}", fetch=lambda _: build)
 
 
