@@ -62,6 +62,11 @@ FORMS = {
     "bracketed.csv": csv("Site ID,Intersection,Location", '{},{},"({}, {})"'),
     "arcgis.csv": csv("X,Y,OBJECTID,CameraNumber,CameraLocation", "{3},{2},9,{0},{1}"),
     "prefixed.csv": csv("ZONE_ID,CCTV_CODE,CCTV_NAME,CAM_LATITUDE,CAM_LONGITUDE", "1,{},{},{},{}"),
+    "units and totals.csv": csv("id,name,lat,lon\n,,(deg),(deg)", "{},{},{},{}")
+    + "\nTotal,,82,-17",
+    "toronto.csv": csv(
+        "_id,name,geometry", "{0},{1},\"{{'type': 'MultiPoint', 'coordinates': [[{3}, {2}]]}}\""
+    ),
     "nested.json": {
         "centre": {"lat": 1.5, "lon": 2.5},
         "data": [

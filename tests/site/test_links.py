@@ -59,6 +59,11 @@ def test_a_camera_without_a_position_is_linked_to_all():
     assert set(proposed(cameras)) == two_way("ab bc xa xb xc")
 
 
+def test_many_cameras_without_a_position_do_not_stop_a_large_list():
+    unplaced = [Camera(str(number), "") for number in range(1000)]
+    assert set(proposed((*placed((0, 0), (1, 0)), *unplaced))) == two_way("ab")
+
+
 def test_a_move_in_the_history_adds_a_one_way_link():
     history = [Visit("v", "c", 30, 33), Visit("w", "a", 40, 43), Visit("v", "a", 0, 3)]
     links = proposed(placed((0, 0), (1, 0), (2, 0)), history)
@@ -116,8 +121,9 @@ OSM = """<osm><node id="1" lat="1" lon="2"/><node id="2" lat="1" lon="3"/>
 <way id="1"><nd ref="9"/><nd ref="1"/><nd ref="2"/>
 <tag k="highway" v="primary"/><tag k="oneway" v="-1"/><tag k="name" v="Rua"/></way>
 <way id="2"><nd ref="1"/><nd ref="2"/><tag k="highway" v="footway"/></way></osm>"""
-OVERPASS = """{"elements": [{"type": "way", "id": 1, "nodes": [2, 1], "geometry": [{"lat": 1, "lon": 3},
-{"lat": 1, "lon": 2}], "tags": {"highway": "motorway", "name": "Rua"}}]}"""
+OVERPASS = """{"elements": [{"type": "way", "id": 1, "nodes": [2, 1],
+"geometry": [{"lat": 1, "lon": 3}, {"lat": 1, "lon": 2}],
+"tags": {"highway": "motorway", "name": "Rua"}}]}"""
 GEOJSON = """{"geometry": {"type": "LineString", "coordinates": [[3, 1], [2, 1]]},
 "properties": {"NAME": "Rua", "oneway": true}}"""
 

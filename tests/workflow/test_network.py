@@ -7,12 +7,16 @@ import pytest
 from tests.case.filmed import filmed_case
 from tests.case.staged import NINE_S
 from tests.videos import number_in, numbered_picture, write_video
+from tracer_core.index.store import TrackStore
+from tracer_core.model.audit import CaseDetails
 from tracer_core.model.clock import Clock, ClockMethod
+from tracer_core.model.control import SearchControl
 from tracer_core.model.errors import TracerError
 from tracer_core.model.map_layout import lay_out
 from tracer_core.model.network import Camera, Link, Visit
 from tracer_core.model.picture import Box
 from tracer_core.model.progress import ignore_progress
+from tracer_core.report.choices import Choices
 from tracer_core.site.camera_lists.reading import CameraList
 from tracer_core.site.clocks import store_clock
 from tracer_core.site.create import SiteSources, create_site
@@ -20,6 +24,7 @@ from tracer_core.site.editing import cameras, placing
 from tracer_core.site.importing.additions import draft_addition, save_addition
 from tracer_core.site.links import link_graph
 from tracer_core.site.store import Site
+from tracer_core.workflow.export import Kind, export
 from tracer_core.workflow.investigation import Investigation
 from tracer_core.workflow.network import MapEdit, load_list, read_backdrop, sample_frame
 
@@ -107,6 +112,30 @@ def test_a_case_opens_after_its_camera_was_merged_and_then_cut(site, case):
     route(case)
     saved(site, cutting("a"))
     assert route(case)[2] == ("a", before[2][1])
+
+
+def test_a_search_of_a_screen_that_was_cut_is_exported_but_not_continued(site, case):
+    saved(site, cutting("a"), merging("c", "b"))
+    with Investigation.open(case) as investigation:
+        export(investigation, case.with_name("report.html"), Kind.HTML, Choices(CaseDetails()))
+        with pytest.raises(TracerError, match="'a', which has since been cut"):
+            next(investigation.keep_looking(1, SearchControl()))
+    assert "out of date" in case.with_name("report.html").read_text(encoding="utf-8")
+
+
+def test_the_index_follows_a_merge_and_forgets_a_screen_that_was_cut(site):
+    store = TrackStore(site, "models")
+    with store.writing() as catalogue:
+        catalogue.mark(store.missing())
+    edited = saved(site, merging("b", "a"), cutting("e"))
+    store = TrackStore(edited, "models")
+    assert {store.timetable.camera(each.recording) for each in store.missing()} == {
+        "e 1",
+        "e 2",
+        "e 3",
+        "e 4",
+    }
+    assert TrackStore(site, "models").indexed_spans("e") == []
 
 
 def test_a_save_that_fails_writes_nothing(site):

@@ -35,6 +35,7 @@ class MapBackground:
         self._lines: dict[int, QPolygonF] = {}
         self._painted_for: object = None
         self._painted = QImage()
+        self._small = (0, 0), QImage()
 
     def draw(self, painter: QPainter, view: Viewport, picture: QImage, box: Box | None) -> None:
         area, ratio = painter.window(), painter.device().devicePixelRatioF()
@@ -62,4 +63,15 @@ class MapBackground:
             painter.drawPolyline(self._lines[row])
         if box:
             painter.setOpacity(0.35 if colours() is DARK else 0.7)  # so that the marks stand out
-            painter.drawImage(rect_of(box), picture)
+            painter.drawImage(
+                rect_of(box),
+                self._shrunk(picture, box.width * scale * self._painted.devicePixelRatio()),
+            )
+
+    def _shrunk(self, picture: QImage, width_px: float) -> QImage:
+        """To the next power of two. A painter that shrinks by more than half drops thin lines."""
+        wanted = picture.cacheKey(), min(2 ** int(width_px).bit_length(), picture.width())
+        if wanted != self._small[0]:
+            smooth = Qt.TransformationMode.SmoothTransformation
+            self._small = wanted, picture.scaledToWidth(wanted[1], smooth)
+        return self._small[1]

@@ -13,9 +13,12 @@ ID = Qt.ItemDataRole.UserRole
 
 def plain_list(name: str, columns: int) -> QTreeWidget:
     """The first column takes the room, and the others what they need."""
-    made = QTreeWidget(columnCount=columns, rootIsDecorated=False, uniformRowHeights=True)
+    made = QTreeWidget(columnCount=columns)
+    made.setRootIsDecorated(False)
+    made.setUniformRowHeights(True)
     made.setAccessibleName(name)
     made.setHeaderHidden(True)
+    made.setTextElideMode(Qt.TextElideMode.ElideMiddle)
     made.setStyleSheet("QTreeView::item { padding: 3px 2px; }")
     made.header().setStretchLastSection(False)
     made.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
@@ -34,10 +37,10 @@ class CameraPanel(Panel):
     def __init__(self, editor: Editor) -> None:
         super().__init__("Cameras")
         self._editor = editor
-        self._rows: list[tuple[str, str, str]] = []
+        self._rows: list[tuple[str, str]] = []
         self.search = QLineEdit(placeholderText="Find a camera", clearButtonEnabled=True)
         self.search.setAccessibleName("Find a camera")
-        self.list, self._tally = plain_list("Cameras", 2), label(role="aside")
+        self.list, self._tally = plain_list("Cameras", 1), label(role="aside")
         self.header.addStretch()
         self.body.setSpacing(6)
         for widget in (self.search, self.list, self._tally):
@@ -45,8 +48,12 @@ class CameraPanel(Panel):
         command(self, "Find a camera", "Ctrl+F", self.search.setFocus)
         self.search.textChanged.connect(self._show)
         self.search.returnPressed.connect(self._pick_first)
-        self.list.currentItemChanged.connect(lambda item: item and editor.select(item.data(0, ID)))
+        self.list.currentItemChanged.connect(self._pick)
         editor.changed.listen(self._show)
+
+    def _pick(self, item: QTreeWidgetItem | None) -> None:
+        if item:
+            self._editor.select(item.data(0, ID))
 
     def _pick_first(self) -> None:
         if self._rows:
@@ -56,7 +63,7 @@ class CameraPanel(Panel):
     def _show(self) -> None:
         editor, wanted = self._editor, id_key(self.search.text())
         rows = [
-            (id_, camera.name, "" if id_ in editor.points else "not placed")
+            (id_, camera.name if id_ in editor.points else f"{camera.name} (not placed)")
             for id_, camera in editor.cameras.items()
             if not wanted or wanted in id_key(f"{camera.name} {id_}")
         ]
@@ -65,7 +72,6 @@ class CameraPanel(Panel):
                 self._rows = rows
                 self.list.clear()
                 self.list.addTopLevelItems([camera_item(*row) for row in rows])
-            for number, row in enumerate(rows):
-                if row[0] == editor.selected and (item := self.list.topLevelItem(number)):
-                    self.list.setCurrentItem(item)
+            number = next((at for at, row in enumerate(rows) if row[0] == editor.selected), -1)
+            self.list.setCurrentIndex(self.list.model().index(number, 0))
         self._tally.setText(f"{len(editor.points):,} of {len(editor.cameras):,} on the map")

@@ -75,8 +75,9 @@ class ColumnPicker(Dialog):
         choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         choice.setAccessibleName(_PLACES[field][0])
         choice.addItem("None")
-        for heading, cell in zip(self._table.headings, self._table.entries[0].cells, strict=True):
-            choice.addItem(f"{heading[:40]}  ({cell[:24] or 'empty'})")
+        for at, heading in enumerate(self._table.headings):
+            example = next(filter(None, (each.cells[at] for each in self._table.entries)), "empty")
+            choice.addItem(f"{heading[:40]}:  {example[:24]}")
         choice.activated.connect(partial(self._picked, field))
         return choice
 

@@ -14,9 +14,15 @@ from tracer_gui.map_editor.state import Editor, Tool
 from tracer_gui.state.viewport import Viewport
 
 HANDLE_PX = 42.0
+_EMPTY = (
+    "No camera is on the map yet.\n\n"
+    "Load a camera list with positions, or choose a background.\n"
+    "Or just click here to lay the cameras out by hand, one after another."
+)
 _MOST_NAMES = 60
 _MOST_LINES = 1500  # past this, only the selected camera's links show
 _MOST_LINES_EACH = 8
+_MOST_BOLD_LINES = 60
 _LONGEST_NAME_PX = 150
 
 
@@ -38,7 +44,7 @@ def shown_pairs(editor: Editor, sketch: Sketch, area: QRectF) -> list[tuple[str,
     pairs = [
         (source, target)
         for source, target in editor.links
-        if (source in seen or target in seen)
+        if ({source, target} <= seen or editor.selected in (source, target))
         and source in sketch.at
         and target in sketch.at
         and (source < target or (target, source) not in editor.links)
@@ -56,9 +62,13 @@ class EditorDrawing:
 
     def draw(self, view: Viewport) -> None:
         editor, sketch = self._editor, self._sketch
+        if not (editor.points or editor.roads or editor.picture):
+            self._painter.setPen(QColor(self._colours.muted))
+            self._painter.drawText(self._area, CENTRE, _EMPTY)
+            return
         pairs = shown_pairs(editor, sketch, self._area)
         for pair in sorted(pairs, key=lambda each: editor.selected in each):
-            self._draw_link(*pair)
+            self._draw_link(*pair, opacity=0.55 if len(pairs) <= _MOST_BOLD_LINES else 0.22)
         for camera in self._visible:
             if camera != editor.selected:
                 self._draw_camera(camera)
@@ -71,10 +81,10 @@ class EditorDrawing:
         if editor.selected in sketch.at:
             self._draw_selected()
 
-    def _draw_link(self, source: str, target: str) -> None:
+    def _draw_link(self, source: str, target: str, opacity: float) -> None:
         editor, scheme = self._editor, self._colours
         line = QLineF(self._sketch.at[source], self._sketch.at[target])
-        colour, width = translucent(scheme.muted, 0.55), 1.0
+        colour, width = translucent(scheme.muted, opacity), 1.0
         if editor.link == (source, target):
             colour, width = QColor(scheme.route), 4.0
         elif editor.selected in (source, target):

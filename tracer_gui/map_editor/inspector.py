@@ -19,7 +19,7 @@ from tracer_gui.map_editor.questions import ask_link, ask_merge
 from tracer_gui.map_editor.state import Editor
 from tracer_gui.session.background import Background
 
-_WAYS = {(True, True): "both ways", (True, False): "only to it", (False, True): "only from it"}
+_WAYS = {(True, True): "both ways", (True, False): "one way, out", (False, True): "one way, in"}
 
 
 class Inspector(Panel):
@@ -130,6 +130,7 @@ class Inspector(Panel):
         facts = [count(len(recordings), "recording") if recordings else "No footage"]
         facts += [count(len(camera.masks), "mask")] if camera.masks else []
         self._facts.setText(" · ".join([*facts, f"id: {camera.id}"]))
+        self.picture.setVisible(bool(recordings))
         self.name.setText(camera.name)
         self.name.setCursorPosition(0)
         self.position.setText("{:.6f}, {:.6f}".format(*camera.position) if camera.position else "")

@@ -17,6 +17,7 @@ from tracer_core.case.log import Row
 from tracer_core.case.sharing import Sharing
 from tracer_core.case.site_copy import SiteCopy, cited, encoded, read_copy, store_copy
 from tracer_core.case.timing import Retiming, row_reader
+from tracer_core.case.versions import note_version
 from tracer_core.model.audit import (
     CaseDetails,
     Entry,
@@ -125,6 +126,7 @@ class Case:
     def begin(self, started: SearchStarted, recording: Recording, clock: Clock) -> SearchStarted:
         """Store a new search. The event comes back with its query numbered and named."""
         with self._writing([(recording, clock)]) as (db, edition):
+            note_version(db, edition)
             id_ = log.last_query(db) + 1
             query = replace(started.query, id=id_, name=started.query.name or f"Vehicle {id_}")
             started = replace(started, query=query)
@@ -135,6 +137,8 @@ class Case:
         """Commit an event, with the recordings it cites and the clocks that timed them."""
         with self._writing(sources) as (db, edition):
             self._sharing.check(db, query, event)
+            if isinstance(event, SearchContinued):
+                note_version(db, edition)
             self._sharing.wrote(query, event, log.add(db, edition, event, query))
 
     def log(self, decision: Decision, sources: Sources = ()) -> None:

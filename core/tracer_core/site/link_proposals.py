@@ -22,6 +22,7 @@ _SAME_SPOT_M = 15.0
 # On a street grid, a block's other corners lie on the circle over its diagonal. A slightly wider
 # circle keeps rounding from deciding whether a diagonal is a link.
 _CIRCLE_MARGIN = 1.02
+_MOST_PAIRS_WITH_UNPLACED = 20_000
 _LOOKS_AHEAD_M = 15.0
 _ALONG_VIEW_DEG = 20.0
 _NEAREST_ALONG_VIEW = 12
@@ -33,12 +34,15 @@ End = TypeVar("End")
 def propose_links(site: SiteMap, history: Iterable[Visit] = ()) -> tuple[Link, ...]:
     """By road where there are roads, and else between neighbours, plus the moves seen.
 
-    A camera without a position may lead to any other.
+    A camera without a position may lead to any other. In a city's list with many such, those
+    links would swamp the rest, so they get none until they are placed.
     """
     positions = flat_positions(site)
     ids = [camera.id for camera in site.cameras]
-    anywhere = product([id_ for id_ in ids if id_ not in positions], ids)
-    proposed = chain(_both_ways(anywhere), _between_placed(site, positions))
+    unplaced = [id_ for id_ in ids if id_ not in positions]
+    if positions and len(unplaced) * len(ids) > _MOST_PAIRS_WITH_UNPLACED:
+        unplaced = []
+    proposed = chain(_both_ways(product(unplaced, ids)), _between_placed(site, positions))
     pairs: set[tuple[str, str]] = set()
     for source, target in chain(proposed, _moves(history)):
         if source != target:
@@ -82,7 +86,8 @@ def _between_placed(site: SiteMap, positions: Mapping[str, Floats]) -> Iterator[
 
 def _by_road(routes: RoadRoutes, neighbours: set[Pair]) -> set[Pair]:
     """Neighbours stay linked where the roads do not join them at all, as beyond an extract."""
-    pairs, joined = set(routes.pairs()), nx.utils.UnionFind()
+    pairs = set(routes.pairs())
+    joined: nx.utils.UnionFind[int] = nx.utils.UnionFind()
     for pair in pairs:
         joined.union(*pair)
     return pairs | {pair for pair in neighbours if joined[pair[0]] != joined[pair[1]]}

@@ -218,7 +218,8 @@ class Playback:
         return UnreadableFootage(str(cause), recording.camera, recording.id, span)
 
     def _reel(self, camera: str) -> Reel:
-        camera = self._site.camera(camera).id
+        # A split screen that was cut is no longer a camera, but keeps its clock and recordings.
+        camera = camera if camera in self._site.clocks else self._site.camera(camera).id
         found = found_gaps(self._site, camera)
         if camera not in self._reels or self._reels[camera][0] is not found:
             kept = (

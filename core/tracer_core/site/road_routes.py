@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 from scipy.spatial import KDTree
@@ -16,11 +15,8 @@ from tracer_core.site.road_graph import ROADSIDE_M, RoadGraph
 _DETOUR = 1.1
 _DETOUR_M = 100.0
 _MOST_ONWARD = 12
-_SIGHT_M = 25.0  # takes in a junction, or both carriageways
 _NEIGHBOURS_IN_RANGE = 40
 _RANGE_OVER_STRAIGHT = 3.0
-
-Rows = NDArray[np.intp]
 
 
 class RoadRoutes:
@@ -28,7 +24,8 @@ class RoadRoutes:
 
     def __init__(self, graph: RoadGraph, places: Floats) -> None:
         self._places, self._tree = places, KDTree(places)
-        watcher = self._watchers(graph)
+        apart_m, nearest = self._tree.query(graph.points)
+        watcher = np.where(apart_m <= ROADSIDE_M, nearest, -1)  # of each road point
         self._on_road: list[int] = np.unique(watcher[watcher >= 0]).tolist()
         steps = np.vstack([graph.steps, graph.steps[~graph.one_way, ::-1]])
         lengths_m = np.concatenate([graph.lengths_m, graph.lengths_m[~graph.one_way]])
@@ -63,16 +60,6 @@ class RoadRoutes:
         rows = np.flatnonzero(likely)
         nearest: list[int] = rows[np.argsort(around_m[rows], kind="stable")].tolist()
         return nearest[:_MOST_ONWARD]
-
-    def _watchers(self, graph: RoadGraph) -> Rows:
-        """For each road point the nearest place that has it in sight, or -1."""
-        reach_m = np.zeros(len(self._places))
-        for place, at in enumerate(self._places):
-            if near := graph.near(at, ROADSIDE_M):
-                to_road_m = np.linalg.norm(graph.points[near] - at, axis=1).min()
-                reach_m[place] = np.hypot(to_road_m, _SIGHT_M)
-        apart_m, nearest = self._tree.query(graph.points)
-        return np.where(apart_m <= reach_m[nearest], nearest, -1)
 
     def _matrix(self, edges: Floats) -> csr_array:
         """From rows of source, target and length. A sparse matrix would add up repeated ones."""

@@ -29,6 +29,7 @@ class Sheet:
     delimiter: str
     top: list[Record]
     records: Callable[[], Iterator[Record]]
+    lines: int = 0  # where that is quick to tell
 
 
 def read_sheets(path: Path) -> list[Sheet]:
@@ -39,8 +40,9 @@ def read_sheets(path: Path) -> list[Sheet]:
         return _workbook_sheets(path)
     text = read_text(path)
     top = "".join(islice(io.StringIO(text), _LINES_BEFORE_HEADER))
+    lines, records = text.count("\n"), partial(_all_records, path, text)
     return [
-        Sheet(each, list(_csv_records(path, top, each)), partial(_all_records, path, text, each))
+        Sheet(each, list(_csv_records(path, top, each)), partial(records, each), lines)
         for each in _DELIMITERS
     ]
 

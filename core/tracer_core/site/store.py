@@ -19,7 +19,11 @@ from tracer_core.site.rows import read_rows, write_rows
 
 
 class Site:
-    """Holds no connection between calls, so any thread may use it."""
+    """Holds no connection between calls, so any thread may use it.
+
+    `uncut` are the recordings of split screens that were cut into cameras. They are no camera's
+    any more, and stay only so that the cases that cite them can still play them.
+    """
 
     def __init__(
         self,
@@ -32,7 +36,9 @@ class Site:
         self.folder = folder
         self.id = id_
         self.map = site_map
-        self.recordings = recordings
+        screens = {each.camera.id for each in site_map.retired}
+        self.recordings = tuple(each for each in recordings if each.camera not in screens)
+        self.uncut = tuple(each for each in recordings if each.camera in screens)
         self.clocks = clocks
         self._file = folder / FILE_NAME
         self.history_store = HistoryStore(self._file)
@@ -73,7 +79,8 @@ class Site:
 
     def recordings_of(self, camera: str) -> tuple[Recording, ...]:
         """In order of their start."""
-        return self._recordings_by_camera.get(self.camera(camera).id, ())
+        by_camera = self._recordings_by_camera
+        return by_camera.get(camera) or by_camera.get(self.camera(camera).id, ())
 
     def history(self) -> list[Visit]:
         return self.history_store.snapshot().visits
@@ -94,12 +101,14 @@ class Site:
 
     @cached_property
     def _recordings_by_id(self) -> dict[int, Recording]:
-        return {recording.id: recording for recording in self.recordings}
+        return {recording.id: recording for recording in (*self.recordings, *self.uncut)}
 
     @cached_property
     def _recordings_by_camera(self) -> dict[str, tuple[Recording, ...]]:
         grouped = defaultdict(list)
-        for recording in sorted(self.recordings, key=lambda each: each.recorder_start_s):
+        for recording in sorted(
+            self._recordings_by_id.values(), key=lambda each: each.recorder_start_s
+        ):
             grouped[recording.camera].append(recording)
         return {camera: tuple(recordings) for camera, recordings in grouped.items()}
 

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -93,6 +94,8 @@ def read_table(path: Path, columns: Sequence[Column], max_rows: int) -> Iterator
                 f"{path}, line {header.line}: two columns are called '{header.headings[at]}'. "
                 "Rename or delete one."
             )
+    if header.sheet.lines > max_rows:  # meet the limit before the slow work on each row
+        deque(records_under(path, header, max_rows), maxlen=0)
     for line, cells in records_under(path, header, max_rows):
         found = {column: cells[at] for column, at in positions.items() if at < len(cells)}
         yield Row(path, line, header.sheet.delimiter, found)

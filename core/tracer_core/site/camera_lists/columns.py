@@ -1,6 +1,7 @@
 """Which column of a camera list holds what."""
 
 from collections.abc import Callable, Mapping
+from functools import cache
 from itertools import product
 
 from tracer_core.model.errors import TracerError
@@ -60,20 +61,21 @@ def _candidates(table: CameraTable, field: Field) -> list[int]:
 
 
 def _position_columns(table: CameraTable) -> Columns:
-    """In degrees if any are, since a list may give a national grid as well."""
+    """In degrees if any are, since a list may give a national grid as well. Then the fullest."""
     pairs = product(*(_candidates(table, field)[:4] for field in POSITION_FIELDS[:2]))
     options = [{Field.LATITUDE: lat, Field.LONGITUDE: lon} for lat, lon in pairs if lat != lon]
     options += [
-        {field: at}
+        {Field.LON_LAT if _mostly(table, at, _is_wkt) else field: at}
         for field in (Field.LON_LAT, Field.LAT_LON)
         for at in _candidates(table, field)
         if _mostly(table, at, lambda text: position_in(text, True) is not None)
     ]
-    return max(
-        options,
-        key=lambda option: all(_mostly(table, at, _in_degrees) for at in option.values()),
-        default={},
-    )
+
+    @cache
+    def worth(at: int) -> tuple[bool, int]:
+        return _mostly(table, at, _in_degrees), len(table.filled(at)) * _mostly(table, at, _is_fine)
+
+    return max(options, key=lambda option: min(map(worth, option.values())), default={})
 
 
 def _refuse_doubtful_position(table: CameraTable, columns: Columns) -> None:
@@ -127,6 +129,10 @@ def _tells_apart(table: CameraTable, column: int) -> bool:
 
 def _is_words(text: str) -> bool:
     return not (text.startswith(("<", "http:", "https:")) or position_in(text, True))
+
+
+def _is_wkt(text: str) -> bool:
+    return "point" in text.casefold()
 
 
 def _in_degrees(text: str) -> bool:

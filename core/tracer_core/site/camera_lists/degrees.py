@@ -13,6 +13,7 @@ _ANGLE = re.compile(
     r" ?(?:°|deg|''|'|\")? ?(?P<after>[nsew])?"
 )
 _WELL_KNOWN_TEXT = re.compile(r"(?:srid=\d+;)?(?:multi)?point ?z? ?\(+ ?(\S+) ([^\s),]+).*")
+_GEOJSON_TEXT = re.compile(r"\{.*coordinates\W+?[\[(]+([-\d.]+), ?([-\d.]+).*")
 _MARKS = str.maketrans("−–’\u2032‘”″º˚", "--'''\"\"°°")
 _LONGEST = 120
 _COMPASS = "n nne ne ene e ese se sse s ssw sw wsw w wnw nw nnw".split()  # noqa: SIM905
@@ -48,7 +49,7 @@ def states_its_order(text: str) -> bool:
 def position_in(text: str, latitude_first: bool) -> Point | None:
     """Latitude and longitude from one cell. `latitude_first` counts unless the cell says."""
     plain = _plain(text)
-    if point := _WELL_KNOWN_TEXT.fullmatch(plain):
+    if point := _WELL_KNOWN_TEXT.fullmatch(plain) or _GEOJSON_TEXT.fullmatch(plain):
         halves = [point[2], point[1]]
     else:
         halves = _halves(plain.strip("()[] "))

@@ -8,7 +8,7 @@ from pathlib import Path
 from types import MappingProxyType
 
 from tracer_core.model.errors import TracerError
-from tracer_core.model.network import Camera
+from tracer_core.model.network import Camera, Point
 from tracer_core.site.camera_ids import id_key
 from tracer_core.site.camera_lists.columns import Chosen, Columns, columns_of
 from tracer_core.site.camera_lists.degrees import degrees_in, heading_in
@@ -21,6 +21,7 @@ from tracer_core.site.limits import MAX_CAMERAS
 from tracer_core.site.tables import NO_VALUE, find_header, records_under
 
 NONE_CHOSEN: Chosen = MappingProxyType({})
+_UNITS = NO_VALUE | {"°", "deg", "degrees", "decimal degrees", "wgs84", "m", "text"}
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ def cameras_in(table: CameraTable, chosen: Chosen) -> CameraList:
     names, looks = (_cells(table, columns, field) for field in (Field.NAME, Field.HEADING))
     ids = _distinct_ids(table, _cells(table, columns, Field.ID), names, remarks)
     cameras = tuple(
-        Camera(id_, name or id_, *(point or (None, None)), heading_in(look))
+        _camera(id_, name, point, look)
         for id_, name, point, look in zip(ids, names, positions.points, looks, strict=True)
     )
     remarks += _unread_headings(cameras, looks)
@@ -70,11 +71,23 @@ def _read_sheet(path: Path) -> CameraTable:
             "id,name,latitude,longitude"
         )
     blanks = [""] * len(header.headings)
-    entries = (
+    entries = [
         Entry(f"line {line}", tuple(islice([*cells, *blanks], len(blanks))))
         for line, cells in records_under(path, header, MAX_CAMERAS)
-    )
-    return CameraTable(path, header.headings, tuple(entries))
+    ]
+    others = [each for each in entries[:1] if _gives_units(each)]
+    others += [each for each in entries[1:][-1:] if _gives_totals(each)]
+    remarks = tuple(f"Left out {each.place}, which holds units or totals." for each in others)
+    kept = tuple(each for each in entries if each not in others)
+    return CameraTable(path, header.headings, kept, remarks)
+
+
+def _gives_units(entry: Entry) -> bool:
+    return all(cell.strip("()[]").casefold() in _UNITS for cell in entry.cells)
+
+
+def _gives_totals(entry: Entry) -> bool:
+    return next(filter(None, entry.cells)).rstrip(":").casefold() in ("total", "totals", "sum")
 
 
 def _likeness_to_header(cells: Sequence[str]) -> float:
@@ -86,6 +99,11 @@ def _likeness_to_header(cells: Sequence[str]) -> float:
         if numbers > known
         else 3 * known + min(len([*filter(None, cells)]) - 1, 2) * (not numbers)
     )
+
+
+def _camera(id_: str, name: str, point: Point | None, look: str) -> Camera:
+    latitude, longitude = point or (None, None)
+    return Camera(id_, name or id_, latitude, longitude, heading_in(look))
 
 
 def _cells(table: CameraTable, columns: Columns, field: Field) -> list[str]:

@@ -12,7 +12,7 @@ from tracer_core.model.network import Camera, Heir, Retired, SiteMap
 from tracer_core.model.picture import Box
 from tracer_core.model.recording import Recording
 from tracer_core.site.map_rows import read_retired
-from tracer_core.site.rows import read_rows, write_rows
+from tracer_core.site.rows import write_rows
 
 _SMALLEST_PANE_PX = 16
 
@@ -28,7 +28,9 @@ class Handover:
     def after(self, retired: Retired, cameras: Sequence[Camera], ids: Iterator[int]) -> "Handover":
         """`ids` number the recordings of panes. No frame's wall time changes."""
         gone = retired.camera.id
-        clocks = {id_: clock for id_, clock in self.clocks.items() if id_ != gone}
+        clocks = {
+            id_: clock for id_, clock in self.clocks.items() if id_ != gone or retired.was_cut
+        }
         own, filmed = self._clock(gone), {each.camera for each in self.recordings}
         if retired.was_cut and gone not in filmed:
             raise TracerError(f"Camera '{gone}' has no footage to cut. Add its footage first.")
@@ -52,12 +54,12 @@ class Handover:
 def handed_over(
     recordings: Iterable[Recording], retired: Retired, ids: Iterator[int]
 ) -> Iterator[Recording]:
-    """A merged recording keeps its id. A pane's is new, since its boxes are other pixels."""
+    """A merged recording keeps its id. A split screen's stays, and its panes' are new."""
     for recording in recordings:
-        if recording.camera != retired.camera.id:
+        is_own = recording.camera == retired.camera.id
+        if retired.was_cut or not is_own:
             yield recording
-            continue
-        for heir in retired.heirs:
+        for heir in retired.heirs if is_own else ():
             if heir.pane:
                 yield _pane_of(recording, heir.camera, heir.pane, next(ids))
             else:
@@ -69,20 +71,13 @@ def next_recording_ids(db: Database) -> Iterator[int]:
     return count(last[0] + 1 if last else 1)
 
 
-def replace_recordings(db: Database, old: Sequence[Recording], new: Sequence[Recording]) -> None:
-    write_rows(db, Recording, sorted(set(new).difference(old), key=lambda each: each.id))
-    gone = {each.id for each in old} - {each.id for each in new}
-    db.conn.executemany("DELETE FROM recordings WHERE id = ?", [(id_,) for id_ in gone])
-
-
-def cut_new_footage(db: Database) -> None:
-    """Recordings that were just added to a split screen go to the cameras cut from it."""
-    if retirements := read_retired(db):
-        old = new = read_rows(db, Recording)
-        ids = next_recording_ids(db)
-        for retired in retirements:
-            new = tuple(handed_over(new, retired, ids))
-        replace_recordings(db, old, new)
+def add_recordings(db: Database, recordings: Sequence[Recording]) -> None:
+    """With the panes of those that belong to a split screen. Their ids must be the next."""
+    write_rows(db, Recording, recordings)
+    ids = next_recording_ids(db)
+    for retired in read_retired(db):
+        recordings = tuple(handed_over(recordings, retired, ids))
+    write_rows(db, Recording, recordings)
 
 
 def screens_of(site: SiteMap) -> dict[str, Camera]:

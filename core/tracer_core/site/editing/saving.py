@@ -9,8 +9,9 @@ from sqlite_utils import Database
 from tracer_core.model.clock import Clock
 from tracer_core.model.errors import TracerError
 from tracer_core.model.network import Retired, SiteMap
+from tracer_core.model.recording import Recording
 from tracer_core.site.database import FILE_NAME, SITE_FILE
-from tracer_core.site.editing.handover import Handover, next_recording_ids, replace_recordings
+from tracer_core.site.editing.handover import Handover, next_recording_ids
 from tracer_core.site.limits import MAX_LINKS
 from tracer_core.site.map_rows import write_map
 from tracer_core.site.rows import write_rows
@@ -21,7 +22,7 @@ def as_edited(site: Site, edited: SiteMap) -> Site:
     """In memory only. Raises TracerError for an edit that the footage or clocks do not allow."""
     if len(edited.links) > MAX_LINKS:
         raise TracerError(f"That would make over {MAX_LINKS:,} links, the limit.")
-    ids = count(max((each.id for each in site.recordings), default=0) + 1)
+    ids = count(max((each.id for each in (*site.recordings, *site.uncut)), default=0) + 1)
     return _handed_over(site, edited, ids)
 
 
@@ -37,18 +38,20 @@ def write_edits(opened: Site, edited: SiteMap, before_commit: Callable[[Site], N
         new = _handed_over(old, edited, next_recording_ids(db))
         for retired in new.map.retired[len(old.map.retired) :]:
             _hand_over_history(db, retired)
-            db.conn.execute("DELETE FROM clocks WHERE camera = ?", [retired.camera.id])
+            if not retired.was_cut:
+                db.conn.execute("DELETE FROM clocks WHERE camera = ?", [retired.camera.id])
         write_map(db, new.map)
-        write_rows(db, Clock, (new.clocks[camera.id] for camera in new.map.cameras))
-        replace_recordings(db, old.recordings, new.recordings)
+        write_rows(db, Clock, new.clocks.values())
+        changed = {*new.recordings, *new.uncut}.difference(old.recordings, old.uncut)
+        write_rows(db, Recording, sorted(changed, key=lambda each: each.id))
         before_commit(old)
 
 
 def _handed_over(site: Site, edited: SiteMap, ids: Iterator[int]) -> Site:
-    state = Handover(site.recordings, site.clocks, site.map.retired)
+    state = Handover((*site.recordings, *site.uncut), site.clocks, site.map.retired)
     for retired in edited.retired[len(site.map.retired) :]:
         state = state.after(retired, site.map.cameras, ids)
-    clocks = {each.id: state.clocks.get(each.id) or Clock(each.id) for each in edited.cameras}
+    clocks = {each.id: Clock(each.id) for each in edited.cameras} | state.clocks
     site_map = replace(edited, retired=state.retired)
     return Site(site.folder, site.id, site_map, state.recordings, clocks)
 

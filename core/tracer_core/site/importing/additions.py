@@ -1,7 +1,7 @@
 """Adding footage to a site that exists."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,8 +10,7 @@ from tracer_core.model.network import Camera, Link
 from tracer_core.model.progress import OnProgress
 from tracer_core.site.create import ImportReport, links_of_new_cameras
 from tracer_core.site.database import FILE_NAME, SITE_FILE
-from tracer_core.site.editing.handover import cut_new_footage, screens_of
-from tracer_core.site.importing.copies import Held
+from tracer_core.site.editing.handover import screens_of
 from tracer_core.site.importing.draft import Draft
 from tracer_core.site.importing.entry import Skipped
 from tracer_core.site.importing.ledger import footage_sources, held_files, left_out, write_footage
@@ -35,7 +34,7 @@ def draft_addition(
         site.map.timezone,
         frozenset(cameras),
         cameras,
-        [_uncut(each, screens) for each in held_files(site)],
+        held_files(site),
         zones | {screen.id: zones[camera] for camera, screen in screens.items()},
     )
     reason = "It is no longer there. Connect its drive, or relink the footage."
@@ -63,18 +62,8 @@ def save_addition(site: Site, draft: Draft) -> ImportReport:
         grown = replace(site.map, cameras=(*old, *new))
         write_rows(db, Link, links_of_new_cameras(grown, {camera.id for camera in new}))
         added = write_footage(db, draft)
-        cut_new_footage(db)
     draft.made_folders.clear()
     return ImportReport(len(new), added, draft.skipped)
-
-
-def _uncut(held: Held, screens: Mapping[str, Camera]) -> Held:
-    recording = held.recording
-    if not recording.pane or recording.camera not in screens:
-        return held
-    return replace(
-        held, recording=replace(recording, camera=screens[recording.camera].id, pane=None)
-    )
 
 
 def _first_clocks(site: Site, draft: Draft, cameras: Sequence[Camera]) -> list[Clock]:

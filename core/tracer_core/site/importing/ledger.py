@@ -7,12 +7,11 @@ from sqlite_utils import Database
 
 from tracer_core.model.recording import Recording
 from tracer_core.site.database import FILE_NAME, SITE_FILE
-from tracer_core.site.editing.handover import next_recording_ids
+from tracer_core.site.editing.handover import add_recordings, next_recording_ids
 from tracer_core.site.importing.copies import Held
 from tracer_core.site.importing.draft import Draft
 from tracer_core.site.importing.entry import Entry, Skipped
 from tracer_core.site.importing.listing import is_text
-from tracer_core.site.rows import write_rows
 from tracer_core.site.store import Site
 
 
@@ -34,14 +33,15 @@ def left_out(site: Site) -> tuple[Skipped, ...]:
 def held_files(site: Site) -> list[Held]:
     with SITE_FILE.existing(site.folder / FILE_NAME) as db:
         files = {row[0]: row[1:] for row in db.execute("SELECT path, size, sample FROM files")}
-    return [Held(each, *files[each.path]) for each in site.recordings if each.path in files]
+    recordings = (*site.recordings, *(each for each in site.uncut if not each.pane))
+    return [Held(each, *files[each.path]) for each in recordings if each.path in files]
 
 
 def write_footage(db: Database, draft: Draft) -> int:
     """How many recordings it adds. Their ids follow the highest that the site has ever had."""
     there = {path for (path,) in db.execute("SELECT path FROM recordings")}
     ready = [entry for entry in draft.ready if str(entry.path) not in there]
-    write_rows(db, Recording, map(_recording, next_recording_ids(db), ready))
+    add_recordings(db, list(map(_recording, next_recording_ids(db), ready)))
     db.conn.executemany(
         "INSERT OR REPLACE INTO files (path, size, sample, measured) VALUES (?, ?, ?, ?)",
         [(str(e.path), e.video.size, e.video.sample, e.video.header.exact) for e in ready],
