@@ -172,7 +172,8 @@ class CandidateWeighed:
 class UsualTravel:
     """From the last view at `source` to the first at `target`, 8 trips in 10 take this long.
 
-    `from_history` is False where the times are estimated from distance.
+    `from_history` is False where the times are estimated from distance. Unless both visits were
+    `followed` to those ends, the vehicle may have stood in view for any part of the time between.
     """
 
     source: str
@@ -180,6 +181,7 @@ class UsualTravel:
     least_s: float
     most_s: float
     from_history: bool
+    followed: bool = True
 
 
 @dataclass(frozen=True)

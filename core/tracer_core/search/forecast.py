@@ -92,7 +92,8 @@ class Forecast:
             longest += origin.dwell(network, leg.path).remaining
         source, target = ends[:: origin.side]
         known = network.durations.has_history(ends[0], leg.path[0])
-        return UsualTravel(source, target, travel.quantile(0.1), longest.quantile(0.9), known)
+        least_s, most_s = travel.quantile(0.1), longest.quantile(0.9)
+        return UsualTravel(source, target, least_s, most_s, known, longest is travel)
 
     def unrecorded(self) -> Iterator[FootageWanted]:
         """By leg, the prior of passing a camera that lacks footage and not being seen after."""
