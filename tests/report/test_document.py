@@ -62,7 +62,7 @@ def test_the_report_holds_all_that_a_prosecutor_needs(case, name):
     for expected in [
         *("CR-17", "Roads Unit", "DC 4471", "Prosecutor", "A collision", "Warrant 9"),
         "Red van: the analyst confirmed 1 sighting (1 on the plate)",
-        "last seen at 彌敦道 on 4 May 2026, 09:00:07 WEST (UTC+01:00)",
+        "the latest at 彌敦道 on 4 May 2026, 09:00:07 WEST (UTC+01:00)",
         "Recorder’s time 2026-05-04 09:00:07.0",
         "b_20260504_090000.mp4 Frame 0:07.000 into the file",
         "Basis The plate",

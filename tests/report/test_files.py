@@ -5,12 +5,14 @@ import json
 import os
 import shutil
 import zipfile
+from importlib.metadata import version
 
 import pytest
 
 from tests.report.cases import NINE_S, exported, pdf_text
+from tracer_core.case import versions
 from tracer_core.case.store import Case
-from tracer_core.model.audit import CaseDetails, Exported, OriginalsCopied
+from tracer_core.model.audit import CaseDetails, Exported, OriginalsCopied, VersionUsed
 from tracer_core.model.errors import Cancelled, TracerError
 from tracer_core.model.events import Outcome, Scope, SearchContinued, SearchEnded, Unreadable
 from tracer_core.model.recording import Span
@@ -131,6 +133,15 @@ def test_a_report_names_an_unreadable_file_without_its_folder(case, folder):
     opened.append(1, SearchEnded(Outcome.FAILED, reason, 14, 1, unreadable=(lost,)), ())
     page = exported(case, "r.html").read_text(encoding="utf-8")
     assert page.count("Cannot read b_20260504_090000.mp4.") == 2 and folder.name not in page
+
+
+def test_the_report_says_which_versions_ran_a_search(case, monkeypatch):
+    monkeypatch.setattr(versions, "version", lambda _: "99.1")
+    for _ in range(2):
+        Case(case).append(1, SearchContinued(Scope()), ())
+    text = pdf_text(exported(case, "r.pdf"))
+    assert f"Searched with Tracer {version('tracer')}, then 99.1" in text
+    assert len(logged(case, VersionUsed)) == 2
 
 
 def test_a_bundle_lists_the_hash_of_all_that_it_holds_and_verifies(case, tracer_program):

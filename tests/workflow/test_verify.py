@@ -87,10 +87,10 @@ def test_the_chain_is_as_the_docs_give_it(path):
         (f"UPDATE log SET query = 2 WHERE id = {LAST}", "was edited"),
         (f"UPDATE log SET data = x'ff00' WHERE id = {LAST}", "unreadable) was edited"),
         (f"UPDATE log SET data = CAST(x'ff' AS TEXT) WHERE id = {LAST}", "unreadable) was edited"),
-        (f"DELETE FROM log WHERE id = {LAST} - 1", "Entry 27 was deleted"),
-        (f"DELETE FROM log WHERE id = {LAST}", "Entry 28 was deleted"),
-        ("DELETE FROM log", "Entries 1 to 28 were deleted"),
-        (f"INSERT INTO log {COPY.format('id + 1')}", "Entry 29 (Review"),
+        (f"DELETE FROM log WHERE id = {LAST} - 1", "Entry 28 was deleted"),
+        (f"DELETE FROM log WHERE id = {LAST}", "Entry 29 was deleted"),
+        ("DELETE FROM log", "Entries 1 to 29 were deleted"),
+        (f"INSERT INTO log {COPY.format('id + 1')}", "Entry 30 (Review"),
         (f"INSERT INTO log {COPY.format('0')}", "was inserted"),
         (f"INSERT INTO log {COPY.format('id + 1')}; UPDATE head SET id = id + 1", "or inserted"),
         (f"DELETE FROM log WHERE id = {LAST}; UPDATE head SET id = id - 1", "head is not"),
@@ -111,7 +111,7 @@ def test_going_on_with_a_case_does_not_hide_a_deleted_last_review(path):
     edit(path, f"DELETE FROM log WHERE id = {LAST}")
     with Investigation.open(path) as investigation:
         add_note(investigation, 1, None, "Later")
-    assert "Entry 28 was deleted" in said(verify_case(path))
+    assert "Entry 29 was deleted" in said(verify_case(path))
 
 
 def test_only_a_head_kept_elsewhere_shows_that_a_log_was_rolled_back(path):
@@ -119,7 +119,7 @@ def test_only_a_head_kept_elsewhere_shows_that_a_log_was_rolled_back(path):
     Case(path).record(CaseDetails(number="8"))
     head = Case(path).log_head()
     found = verify_case(path, head=f"{first_head[:8]} {first_head[8:16]}".upper())
-    assert "covers entries 1 to 28; 1 were added" in said(found, Result.UNCHANGED)
+    assert "covers entries 1 to 29; 1 were added" in said(found, Result.UNCHANGED)
     path.write_bytes(older)
     assert verify_case(path).result is Result.UNCHANGED
     assert "Head: It is not in this log" in said(verify_case(path, head=head))

@@ -106,8 +106,15 @@ class SiteCopied:
     masks: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True)
+class VersionUsed:
+    """The Tracer that started or continued every search after it, up to the next such entry."""
+
+    version: str
+
+
 Entry = CaseDetails | Exported | OriginalsCopied | LookedFor | SourcesHashed
-Logged = Event | Decision | Entry | SourceCited | ClocksChanged | SiteCopied
+Logged = Event | Decision | Entry | SourceCited | ClocksChanged | SiteCopied | VersionUsed
 
 
 @dataclass(frozen=True)

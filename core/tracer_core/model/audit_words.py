@@ -66,6 +66,8 @@ def _entry_words(value: audit.Logged) -> str:
             return f"SHA-256 of {count(len(value.files), 'source')} recorded"
         case audit.ClocksChanged(clocks):
             return " ".join(f"Clock of {clock.camera}: {how_checked(clock)}" for clock in clocks)
+        case audit.VersionUsed():
+            return f"Searching with Tracer {value.version}"
         case audit.SiteCopied():
             changed = [name for name in ("footage", "links", "masks") if getattr(value, name)]
             return "Site copied into the case" + (f": new {', '.join(changed)}" if changed else "")

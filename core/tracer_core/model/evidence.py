@@ -50,8 +50,8 @@ _PLATES = {
         Weight.NEUTRAL,
     ),
     Agreement.DIFFERENT: ("Reads {this}, but {first} in the first sighting.", Weight.AGAINST),
-    Agreement.PICTURES_ALIKE: ("Not read in both. Their pictures look alike.", Weight.FOR),
-    Agreement.PICTURES_DIFFER: ("Not read in both. Their pictures differ.", Weight.NEUTRAL),
+    Agreement.PICTURES_ALIKE: ("One or both are unread. They look alike.", Weight.FOR),
+    Agreement.PICTURES_DIFFER: ("One or both are unread. They look different.", Weight.NEUTRAL),
 }
 _LIGHT = {
     Light.POOR: "Poor light: colour and detail count for less here.",

@@ -14,6 +14,7 @@ from tracer_core.model.trajectory import Hit, Trajectory
 
 CLOSE_CALL = 0.6  # higher sends the analyst to the runners-up more often
 _LEAD_S = 1.0  # a clip shows the vehicle arrive and leave
+_NEAREST_S = 2.0
 # Over a longer gap a moving vehicle may have turned or braked, and the box would be a guess.
 _LONGEST_GAP_S = 2.5
 _STILL_SHARE = 0.5  # of its own size: a vehicle that moved less has waited in place
@@ -124,12 +125,17 @@ def closest_of(trajectory: Trajectory) -> tuple[Candidate, ...]:
     return candidates_of(trajectory, trajectory.ended.closest if trajectory.ended else ())
 
 
-def clip_span(time_s: float, seen: Span | None, farthest_s: float) -> Span:
-    """Shows a vehicle pass through the view. It needs a limit, as a parked one stays for hours."""
+def clip_span(time_s: float, seen: Span | None, farthest_s: float, masked: bool = False) -> Span:
+    """Shows a vehicle pass through the view. It needs a limit, as a parked one stays for hours.
+
+    The search may have followed it through one frame only. A `masked` clip shows no more of it by
+    running longer.
+    """
+    nearest_s = 0.0 if masked else _NEAREST_S
     seen = seen or Span(time_s, time_s)
     return Span(
-        max(seen.start_s - _LEAD_S, time_s - farthest_s),
-        min(seen.end_s + _LEAD_S, time_s + farthest_s),
+        max(min(seen.start_s - _LEAD_S, time_s - nearest_s), time_s - farthest_s),
+        min(max(seen.end_s + _LEAD_S, time_s + nearest_s), time_s + farthest_s),
     )
 
 

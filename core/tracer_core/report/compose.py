@@ -112,7 +112,7 @@ def _finding(facts: CaseFacts, vehicle: Vehicle) -> str:
     grounds = "; ".join(f"{number} on {basis}" for basis, number in bases.items())
     return (
         f"{name}: the analyst confirmed {count(len(established) - 1, 'sighting')} ({grounds}). "
-        f"Counting the starting point, it is first seen {seen(established[0])}, and last seen "
+        f"Counting the starting point, the earliest is {seen(established[0])}, and the latest "
         f"{seen(established[-1])}."
     )
 

@@ -76,7 +76,8 @@ class CaseFacts:
 
     `sources` are the recordings that the searches cite. `hashes` go by recording, and lack those
     that were gone before they could be hashed. `footage` is when each camera has any. `paths` are
-    those of the case and its footage. `is_logged` is False for the export of a read-only case.
+    those of the case and its footage. `versions` of Tracer go by query. `is_logged` is False for
+    the report of a read-only case.
     """
 
     file_name: str
@@ -89,6 +90,7 @@ class CaseFacts:
     hashes: Mapping[int, HashedFile]
     clocks: Mapping[str, Clock]
     footage: Mapping[str, Sequence[Span]]
+    versions: Mapping[int, Sequence[str]]
     log_head: str
     masking: Masking
     who: str

@@ -59,7 +59,10 @@ def search_state(trajectory: Trajectory) -> str:
 
 def search_section(facts: CaseFacts, vehicle: Vehicle) -> Iterator[Block]:
     yield Heading("How the search ran")
-    yield Facts((*_runs(facts, vehicle.trajectory), *_settings(vehicle.trajectory)))
+    trajectory = vehicle.trajectory
+    versions = ", then ".join(dict.fromkeys(facts.versions.get(trajectory.query.id, ())))
+    program = "Searched with", f"Tracer {versions}" if versions else "Not recorded"
+    yield Facts((*_runs(facts, trajectory), program, *_settings(trajectory)))
 
 
 def method_chapter(facts: CaseFacts) -> Iterator[Block]:

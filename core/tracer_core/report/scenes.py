@@ -60,9 +60,10 @@ class Scenes:
                 yield Shot(image, recording, moment.time_s, offset_s, is_still=True)
             return
         self._require_same_clock(self._playback, moment)
-        span, first_s = clip_span(moment.time_s, waypoint.seen, _FARTHEST_S), None
+        is_masked = not self._facts.masking.unaltered
+        span, first_s = clip_span(moment.time_s, waypoint.seen, _FARTHEST_S, is_masked), None
         seen = waypoint.seen or Span(moment.time_s, moment.time_s)
-        is_glimpse = seen.end_s - seen.start_s < _GLIMPSE_S and not self._facts.masking.unaltered
+        is_glimpse = seen.end_s - seen.start_s < _GLIMPSE_S and is_masked
         for each, frame in _frames(self._playback, moment.camera, span):
             self._require_unchanged(each.recording)
             first_s = each.time_s if first_s is None else first_s

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 
 from tracer_core.case.analyst import analyst_name
 from tracer_core.case.store import Case
+from tracer_core.case.versions import versions_by_query
 from tracer_core.model.audit import Exported, HashedFile, LookedFor
 from tracer_core.model.concerns import concerns_about
 from tracer_core.model.errors import TracerError
@@ -139,7 +140,7 @@ def _case_facts(
         each for each in trajectories if each.query.id in (choices.queries or [each.query.id])
     ]
     cited = [recording for recording, _ in case.sources()]
-    logged = [entry.value for entry in case.log_entries()]
+    entries = case.log_entries()
 
     def vehicle(trajectory: Trajectory) -> Vehicle:
         concerns = concerns_about(trajectory, trajectories, case.map, case.clocks)
@@ -151,11 +152,12 @@ def _case_facts(
         map=case.map,
         vehicles=tuple(map(vehicle, chosen)),
         left_out=len(trajectories) - len(chosen),
-        looked_for=tuple(each for each in logged if isinstance(each, LookedFor)),
+        looked_for=tuple(each.value for each in entries if isinstance(each.value, LookedFor)),
         sources={recording.id: recording for recording in cited},
         hashes=hashes,
         clocks=case.clocks,
         footage=_footage(case),
+        versions=versions_by_query(entries),
         log_head=head,
         masking=choices.masking,
         who=analyst_name(),
