@@ -10,7 +10,7 @@ from tracer_core.model.times import clock_time, local_time
 
 # By the least likelihood ratio: how many times more often the same vehicle looks so alike.
 # Ratios of 1 to 5 come up for vehicles that are plainly another colour.
-_LIKENESS = ((60, "very alike"), (15, "alike"), (4, "somewhat alike"))
+_LIKENESS = ((50, "very alike"), (15, "alike"), (4, "somewhat alike"))
 
 
 class SiteWords:

@@ -30,8 +30,9 @@ LEAST_SPREAD = 0.03
 EVEN_STANDING, STANDING_POWER = 3.3, 7.0  # in spreads of the similarity between other vehicles
 EVEN_OUTLINE, OUTLINE_SLOPE = 0.41, 15.0
 BODY_SAY = 2 / 3  # in the outline, where colour can be trusted
-# Of other vehicles that look just the same, which caps what looks can prove.
-TWIN_SHARE, TWIN_SHARE_IN_GREY = 0.003, 0.01
+# Of other vehicles that look much the same. Past its inverse a ratio grows only by the last power:
+# that bounds what looks can prove, and still prefers the closer of two look-alikes.
+TWIN_SHARE, TWIN_SHARE_IN_GREY, POWER_AMONG_TWINS = 0.02, 0.07, 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,7 +118,7 @@ class Calibration:
             outline = shape + BODY_SAY * trust * (body - shape)
             ratios += np.exp(OUTLINE_SLOPE * (outline - EVEN_OUTLINE))
         twins = TWIN_SHARE_IN_GREY + trust * (TWIN_SHARE - TWIN_SHARE_IN_GREY)
-        return np.asarray(ratios / (1 + ratios * twins))
+        return np.asarray(ratios / (1 + ratios * twins) ** (1 - POWER_AMONG_TWINS))
 
     def _offset(self, camera: str | None, is_grey: bool) -> Floats:
         anywhere = self._offsets.get((None, is_grey), 0.0)
