@@ -55,6 +55,7 @@ class Pass:
     lane: int = 0
     ratio: float | None = None
     plate: str | None = field(default=None, repr=False)
+    legible_after_s: float = field(default=0.0, repr=False)
 
     def box(self, time_s):
         moving_s = self.leave_s - self.enter_s - self.wait_s
@@ -63,7 +64,8 @@ class Pass:
         along = 2 * elapsed_s / moving_s - 1
         x = 480 + 380 * along * self.toward[0]
         y = 270 + 190 * along * self.toward[1] + 90 * self.lane
-        return Box(*(round(float(side), 1) for side in (x - 60, y - 35, x + 60, y + 35)))
+        half = 60 + (10 if self.legible_after_s and elapsed_s >= self.legible_after_s else 0)
+        return Box(*(round(float(side), 1) for side in (x - half, y - 35, x + half, y + 35)))
 
     def vector(self):
         looks = np.random.default_rng(zlib.crc32(repr(self).encode())).normal(size=256)
@@ -111,7 +113,8 @@ class Street:
     def read_plate(self, moment, box, others):
         each = self.pass_of(Sighting(moment, box))
         self.plates_read.append(each)
-        return Plate(each.plate, 0.99) if each.plate else None
+        is_legible = moment.pts / 10 >= each.enter_s + each.legible_after_s
+        return Plate(each.plate if is_legible else None, 0.99) if each.plate else None
 
     def pass_over(self, unreadable):
         start_s, end_s = (s - START_S for s in (unreadable.span.start_s, unreadable.span.end_s))

@@ -22,6 +22,11 @@ def test_the_plate_tells_twins_apart_though_the_other_is_more_punctual():
     assert trajectory.target_plate.text == trajectory.hits[0].candidate.plate.text == "KT4821"
 
 
+def test_a_vehicle_whose_plate_shows_is_followed_until_it_is_legible():
+    street = Street(road("ab"), [Pass("a", 0, 6, plate="KT4821", legible_after_s=3)])
+    assert street.follow(backward=False).target_plate.text == "KT4821"
+
+
 def test_a_twin_with_another_plate_is_no_hit():
     passes = [Pass("a", 0, 4, plate="KT4821"), Pass("b", 16, 20, "twin", plate="WX9035")]
     assert Street(road("ab"), passes).follow(backward=False).hits == []

@@ -145,6 +145,9 @@ def _against_usual(taken_s: float, usual: UsualTravel | None) -> tuple[str, Weig
         return "Not compared with a usual time.", Weight.NEUTRAL
     times = f"{duration(max(usual.least_s, 0))} to {duration(usual.most_s)}"
     times += "" if usual.from_history else ", estimated from distance"
+    if taken_s > usual.most_s + _TIMING_SLACK_S and not usual.followed:
+        text = f"The usual time is {times}. It may have stood in view for part of this."
+        return text, Weight.NEUTRAL
     if taken_s > usual.most_s + _TIMING_SLACK_S:
         return f"Slower than usual ({times}): it may have stopped.", Weight.NEUTRAL
     if taken_s < usual.least_s - _TIMING_SLACK_S:

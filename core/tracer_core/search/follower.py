@@ -60,10 +60,6 @@ class Follower:
     def bar(self, track: Track) -> None:
         """The analyst rejected it, so learn its whole visit: no part of that may be a hit."""
         self.barred.append(track)
-        self.follow_out(track)
-
-    def follow_out(self, track: Track) -> None:
-        """To both ends of its visit."""
         while steps := self.next_steps(track):
             self.take_steps(steps)
 

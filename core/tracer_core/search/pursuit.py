@@ -65,7 +65,7 @@ class Pursuit:
         trails[0] = yield from self._fill_in(trails[0])
         stopped: Trail | None = None  # the rival account: the trail had ended a hop before
         while True:
-            if self._network.may_adjoin(trails[0].last.camera):
+            if self._network.may_adjoin(trails[0].last.camera) or _may_show_plate(trails[0]):
                 yield from self._watch(trails[0])
             self._check_stay(trails[0])
             hop = self._hop(trails)
@@ -109,10 +109,11 @@ class Pursuit:
         camera = self._network.cameras[track.camera]
         belief = self._hop([trail]).belief()
         reason = f"Watching the vehicle pass {camera.name}."
+        sides = (BEFORE, AFTER) if _may_show_plate(trail) and not briefly else (self._side,)
         while True:
             if examiner.has_unreported:
                 yield examiner.end_round(self._ledger.hop, reason, belief, self._side == BEFORE)
-            steps = self._follower.next_steps(track, [self._side])
+            steps = self._follower.next_steps(track, sides)
             if briefly and len(track.views) < (2 if camera.heading_deg is None else POOLED_VIEWS):
                 steps = steps or self._follower.next_steps(track, [-self._side])
             elif briefly and camera.heading_deg is None:
@@ -235,3 +236,9 @@ class Pursuit:
 
     def _show(self, trail: Trail) -> Iterator[Event]:
         return self._ledger.show(trail.tracks, self._side)
+
+
+def _may_show_plate(trail: Trail) -> bool:
+    """No plate has been read yet, and one shows here: a nearer view may be legible."""
+    plates = [track.plate for track in trail.tracks]
+    return plates[-1] is not None and not any(plate and plate.text for plate in plates)

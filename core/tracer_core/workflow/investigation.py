@@ -2,7 +2,7 @@
 
 import threading
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -179,20 +179,6 @@ class Investigation:
         earlier = self.case.trajectory(query_id)
         scope = replace(earlier.scope, patience=0, sweep=False, doubt_clocks=())
         yield from self._search(replace(earlier.query, scope=scope), earlier, control, on_progress)
-
-    def whole_visit(
-        self, path: Sequence[Sighting], on_progress: OnProgress = ignore_progress
-    ) -> tuple[Sighting, ...]:
-        """A vehicle from entering the view to leaving it, of which a search saw only `path`."""
-        from tracer_core.search.examiner import Examiner
-        from tracer_core.search.follower import Follower
-
-        _, matcher = self.matcher(on_progress)
-        with self.playback() as playback:
-            world = PixelWorld(playback, self.vision, self._detections)
-            follower = Follower(Examiner(world, matcher, path[0]))
-            follower.follow_out(follower.restore(follower.target.id, path))
-        return tuple(view.sighting for view in follower.target.views)
 
     def unchecked_clocks(self, query_id: int) -> tuple[str, ...]:
         """The cameras at and next to the trail's ends whose clocks nobody has checked."""
