@@ -22,7 +22,7 @@ from tracer_gui.look.drawing import (
 from tracer_gui.look.plain_text import tooltip
 from tracer_gui.look.theme import DARK, colours, translucent
 
-_LEAST_WIDTH_PX, _HEIGHT_PX = 196, 212
+_LEAST_WIDTH_PX, _HEIGHT_PX = 196, 216
 _CROP_PX, _LINE_PX, _SCROLL_PX = 112, 19, 14
 
 _Index = QModelIndex | QPersistentModelIndex

@@ -1,7 +1,7 @@
 """Retrieval in a generated town, over the tracks that the crawler finds there.
 
 Route history comes from linking those tracks, with no labels. The truth scores the rankings, and
-keeps each half of the vehicles out of the history by which that half is ranked.
+keeps each fifth of the vehicles out of the history by which that fifth is ranked.
 """
 
 import tempfile
@@ -41,7 +41,7 @@ from tracer_core.workflow.find_training import learned_text
 from tracer_core.workflow.indexing import index_site
 from tracer_core.workflow.indexing_words import holdings_text
 
-FOLDS = 2
+FOLDS = 5
 LEAST_OVERLAP = 0.4
 
 
@@ -79,7 +79,7 @@ def score_index(
         if learned.networks:
             fusions[BY_NETWORKS] = Ranking(site_map, routes, learned.networks).scores
         tally.add(queries, fusions, on_progress)
-        notes.append(f"Half {fold + 1}: {learned_text(learned)}")
+        notes.append(f"Fifth {fold + 1}: {learned_text(learned)}")
     return tally.report(notes)
 
 

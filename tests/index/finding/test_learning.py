@@ -1,10 +1,13 @@
 import numpy as np
 import pytest
 
-from tracer_core.index.finding.learning import Learned, average_precision
+from tracer_core.index.finding.learning import Learned, average_precision, learn
 from tracer_core.index.finding.pairs import pairs_in
+from tracer_core.index.finding.ranking import Ranking
 from tracer_core.index.finding.training import train_networks
+from tracer_core.index.store import TrackStore
 from tracer_core.model.network import Visit
+from tracer_core.routes.network import RouteNetwork
 from tracer_core.routes.trips import trips_in
 from tracer_core.workflow.find_training import learned_text, stored_networks, train_ranking
 
@@ -35,6 +38,14 @@ def test_the_networks_learn_each_distances_travel_time_and_how_far_to_trust_look
     assert networks.space_time(np.array([200]), np.array([45])) > 0
     assert networks.hidden.shape == (64, 2)
     assert networks.fusion[0, 0] == pytest.approx(0.1, abs=0.05)  # the true log ratio's slope
+
+
+def test_networks_learned_from_a_sites_trips_rank_the_timely_track_first(row_site):
+    learned = learn(TrackStore(row_site, "blocks"), None, trips_in(journeys(80)), lambda: None)
+    assert learned.precision > 0.6  # a guess gets about a quarter
+    ranking = Ranking(row_site.map, RouteNetwork(row_site.map), learned.networks)
+    others = [Visit("", "b", at_s, at_s + 2) for at_s in (3, 22, 300)]
+    assert ranking.scores(np.zeros(3), Visit("", "a", 0, 2), others).argmax() == 1
 
 
 def test_with_little_history_travel_times_stay(row_site):

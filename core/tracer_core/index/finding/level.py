@@ -74,13 +74,13 @@ class Level:
         if len(rows) >= _DENSE_SHARE * among:
             most = count if len(rows) == among else 2 * count
             found = rows[0] + _scan(codes[rows[0] : rows[-1] + 1], code, most)[0]
-            places: Rows = np.searchsorted(rows, found)
+            places = np.searchsorted(rows, found)
             if len(places := places[rows[places] == found]) >= count:
-                return places[:count]
+                return np.asarray(places[:count])
         firsts = range(0, len(rows), _BLOCK_ROWS)
         scans = [_scan(codes.take(rows[at : at + _BLOCK_ROWS], 0), code, count) for at in firsts]
         places = np.concatenate([at + scan[0] for at, scan in zip(firsts, scans, strict=True)])
-        return places[np.argsort(np.concatenate([scan[1] for scan in scans]))[:count]]
+        return np.take(places, np.argsort(np.concatenate([scan[1] for scan in scans]))[:count])
 
     def _file(self, column: str) -> Path:
         return self._folder / f"{self._name}.{column}"

@@ -26,7 +26,7 @@ from tracer_core.vision.calibration import Calibration
 from tracer_core.vision.features import COLOUR_NAMES
 from tracer_core.vision.paint import colour_names
 
-LONG_LIST, LONG_SHARE = 1500, 0.008  # the sketches put the greater forward, to rank by signs
+LONG_LIST, LONG_SHARE = 1500, 0.012  # the sketches put the greater forward, to rank by signs
 SHORTLIST = 75  # of those, beyond the results asked for. Each costs a read of its full features.
 SIDE_LIST = 20  # likewise from among the tracks close in time, and from the plates
 MOST_HOPS = 4  # further off, good timing hardly lifts a track
@@ -52,6 +52,8 @@ def track_showing(store: TrackStore, sighting: Sighting) -> Track | None:
 
 class Searcher:
     """For one thread at a time. `refresh` before each search."""
+
+    _sizes: tuple[int, int]  # of the register and the coarse level, when their rows were paired
 
     def __init__(self, store: TrackStore, number: int, calibration: Calibration) -> None:
         self.store, self.number, self._calibration = store, number, calibration
@@ -89,7 +91,7 @@ class Searcher:
         self._indexer = Indexer(self.store, self.number, self._calibration)
         self._register, self._extent = Register(self.store), Extent(self.store)
         self._coarse_rows = self._fine_rows = np.empty(0, np.intp)
-        self._sizes: tuple[int, int] = 0, 0
+        self._sizes = 0, 0
 
     def _filtered(self, rows: Rows, wanted: Wanted) -> Rows:
         if wanted.kind:
