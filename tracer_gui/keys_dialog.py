@@ -12,7 +12,7 @@ from tracer_gui.look.plain_text import label
 
 _COLUMNS = 4
 _AROUND_TABLE = QSize(60, 120)
-_LARGEST = QSize(1340, 660)
+_LARGEST = QSize(1340, 680)
 
 
 def commands_of(window: QWidget) -> list[QAction]:

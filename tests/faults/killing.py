@@ -16,7 +16,7 @@ import pytest
 
 from tests.gui.fork import use_script_for_models
 
-COMMIT_S = 0.002  # about as long as a commit takes
+COMMIT_S = 0.005  # about as long as a commit takes
 HUNG_S = 60
 _connect = sqlite3.connect
 
