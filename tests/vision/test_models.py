@@ -123,7 +123,7 @@ def test_low_precision_finds_the_vehicles_that_fp32_is_sure_of(exact_models, mod
     frames = decoded(min((shared_data / "labelled_clips").glob("*03601.mp4")), (0, 70, 140, 210))
     fits = [
         best_overlaps(exact.boxes[exact.scores > 0.9], tuned)
-        for exact, tuned in zip(exact_models.detect(frames), models.detect(frames), strict=True)
+        for exact, tuned in zip(exact_models.examine(frames), models.examine(frames), strict=True)
     ]
     assert len(np.concatenate(fits)) > 30
     assert np.mean(np.concatenate(fits) > 0.7) >= 0.95

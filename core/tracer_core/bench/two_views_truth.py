@@ -59,7 +59,7 @@ def detect_densely(video: Path, on_progress: OnProgress) -> list[LabelledFrame]:
         vision.start(on_progress)
         for offset_s, image in frames_of(video, max(round(frames_per_s(video) / LABELS_PER_S), 1)):
             on_progress(Progress("Labelling the uncut video (once)", offset_s / duration_s))
-            [found] = vision.examine([image])
+            [found] = vision.detect([image])
             boxes = tuple(found.box(row).corners for row in range(len(found)))
             frames.append(LabelledFrame(offset_s, boxes))
     with suppress(OSError):

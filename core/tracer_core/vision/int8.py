@@ -2,14 +2,16 @@
 
 import platform
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from tracer_core.vision import cpu
 from tracer_core.vision.cpu import openvino
 from tracer_core.vision.scatter import scatter
 
-RECIPE = 1  # raise it whenever the result would differ
+RECIPE = 3  # raise it whenever the result would differ
 # Of the 127 that fit: without VNNI a processor adds pairs of products in 16 bits, and overflows.
 LARGEST_WEIGHT = 63
 PICTURES = 4  # drawn ones, which need no download and give each computer the same model
@@ -20,8 +22,18 @@ def is_usable() -> bool:
     return platform.machine().lower() in ("x86_64", "amd64")
 
 
-def quantise(model: Any) -> None:
-    """In place: every convolution, and the transformer's linear layers."""
+def quantised(converted: Path) -> Path:
+    """The folder of that model's int8 form, made if it is missing or damaged."""
+    folder = converted.with_name(f"{converted.name}-int8-{RECIPE}")
+    if not cpu.is_intact(folder):
+        model = openvino.Core().read_model(converted / cpu.MODEL_FILE)
+        _quantise(model)
+        cpu.save(model, folder)
+    return folder
+
+
+def _quantise(model: Any) -> None:
+    """In place: every convolution, and the transformer's feed-forward layers."""
     layers = [node for node in model.get_ordered_ops() if _is_heavy(node)]
     _read_bgr(layers[0])
     sources = {each.node.name: each for each in map(_source, layers)}
@@ -35,10 +47,9 @@ def quantise(model: Any) -> None:
 
 
 def _is_heavy(node: Any) -> bool:
-    kind, name = node.get_type_name(), node.friendly_name
-    # The decoder's first layer starts from constants, and most of it is computed only once.
-    is_linear = kind == "MatMul" and "coder.layers." in name and "decoder.layers.0." not in name
-    return bool(kind == "Convolution" or is_linear)
+    """Attention is left out: rounding it saves little, and costs a point of recall."""
+    kind = node.get_type_name()
+    return bool(kind == "Convolution" or (kind == "MatMul" and ".mlp." in node.friendly_name))
 
 
 def _read_bgr(first: Any) -> None:
@@ -74,7 +85,9 @@ def _ranges(model: Any, sources: list[Any]) -> Any:
     ends = [end(row, [0], True) for row in rows for end in (_ops.reduce_min, _ops.reduce_max)]
     probe = openvino.Model([_ops.concat(ends, 0).output(0)], model.get_parameters())
     run = openvino.Core().compile_model(probe, "CPU", {"INFERENCE_PRECISION_HINT": "f32"})
-    return np.mean([run(scatter(seed)[None])[0] for seed in range(PICTURES)], axis=0).reshape(-1, 2)
+    means = np.mean([run(scatter(seed)[None])[0] for seed in range(PICTURES)], axis=0)
+    # The last digits vary from one conversion to the next, and would move boxes by a pixel.
+    return np.reshape([float(f"{mean:.2g}") for mean in means], (-1, 2))
 
 
 def _round_values(source: Any, low: float, high: float) -> None:

@@ -4,7 +4,6 @@ import ctypes
 import os
 import sys
 from collections.abc import Callable, Sequence
-from pathlib import Path
 
 from tracer_core.model.errors import TracerError
 from tracer_core.model.folders import cache_folder
@@ -18,6 +17,7 @@ Network = Callable[[Sequence[Image]], list[Floats]]
 
 DEVICES = ("auto", "cuda", "cpu", "cpu-fp32", "cpu-bf16", "cpu-int8")
 CUDA_FRAMES, CUDA_CROPS = 4, 32
+_DETECTOR, _EMBEDDER, _STEADY_DETECTOR = range(3)
 
 
 class Runtime:
@@ -46,11 +46,12 @@ class Runtime:
         else:
             self._use_cpu(wanted, on_progress)
 
-    def detect(self, pictures: Sequence[Image]) -> list[Floats]:
-        return self._run(0, pictures)
+    def detect(self, pictures: Sequence[Image], steadily: bool = False) -> list[Floats]:
+        """int8 finds as many vehicles, but its boxes jitter, which `steadily` spares a tracker."""
+        return self._run(_STEADY_DETECTOR if steadily else _DETECTOR, pictures)
 
     def embed(self, pictures: Sequence[Image]) -> list[Floats]:
-        return self._run(1, pictures)
+        return self._run(_EMBEDDER, pictures)
 
     def _run(self, which: int, pictures: Sequence[Image]) -> list[Floats]:
         if self.device == "GPU":
@@ -66,7 +67,7 @@ class Runtime:
 
         for backend, batch_size in zip(self._backends, (CUDA_FRAMES, CUDA_CROPS), strict=True):
             if backend.is_onnx:
-                self._networks.append(_on_cpu(backend, "cpu", on_progress)[0])
+                self._networks.append(_on_cpu(backend, "cpu", on_progress))
                 continue
             build = backend.fetch(on_progress)
             on_progress(Progress("Loading the models onto the GPU"))
@@ -76,6 +77,7 @@ class Runtime:
             except RuntimeError as error:
                 self._leave_gpu(_gpu_problem(error), on_progress)
                 return
+        self._networks.append(self._networks[_DETECTOR])
         self.device, self.precision = "GPU", "fp16"
 
     def _leave_gpu(self, problem: str, on_progress: OnProgress) -> None:
@@ -87,10 +89,16 @@ class Runtime:
         self._use_cpu("cpu", on_progress)
 
     def _use_cpu(self, wanted: str, on_progress: OnProgress) -> None:
-        (detect, self.precision), (embed, _) = (
-            _on_cpu(backend, wanted, on_progress) for backend in self._backends
-        )
-        self._networks, self.device = [detect, embed], "CPU"
+        from tracer_core.vision import cpu, int8
+
+        detector, embedder = self._backends
+        detect = steady = _on_cpu(detector, wanted, on_progress)
+        precision = "bf16" if _in_bf16(wanted) else "fp32"
+        if detector.suits_int8 and wanted not in ("cpu-fp32", "cpu-bf16") and int8.is_usable():
+            folder = int8.quantised(cache_folder() / detector.key)
+            detect, precision = cpu.CpuNetwork(folder, _in_bf16(wanted)), f"int8 and {precision}"
+        self._networks = [detect, _on_cpu(embedder, wanted, on_progress), steady]
+        self.device, self.precision = "CPU", precision
 
 
 def has_cuda() -> bool:
@@ -108,26 +116,19 @@ def _gpu_problem(error: RuntimeError) -> str:
     return "ran out of memory" if "out of memory" in first_line else f"failed ({first_line})"
 
 
-def _on_cpu(backend: Backend, wanted: str, on_progress: OnProgress) -> tuple[Network, str]:
-    """The network, and the name of its precision."""
-    from tracer_core.vision import cpu, int8
+def _in_bf16(wanted: str) -> bool:
+    from tracer_core.vision import cpu
 
-    in_bf16 = wanted not in ("cpu-fp32", "cpu-int8") and cpu.has_bf16()
-    in_int8 = wanted not in ("cpu-fp32", "cpu-bf16") and backend.suits_int8 and int8.is_usable()
-    network = cpu.CpuNetwork(_converted(backend, in_int8, on_progress), in_bf16)
-    return network, ("int8 and " if in_int8 else "") + ("bf16" if in_bf16 else "fp32")
+    return wanted not in ("cpu-fp32", "cpu-int8") and cpu.has_bf16()
 
 
-def _converted(backend: Backend, in_int8: bool, on_progress: OnProgress) -> Path:
-    """Made on first use, and again if it is ever found damaged."""
-    from tracer_core.vision import cpu, int8
+def _on_cpu(backend: Backend, wanted: str, on_progress: OnProgress) -> Network:
+    """It is converted on first use, and again if it is ever found damaged."""
+    from tracer_core.vision import cpu
 
-    folder = cache_folder() / (f"{backend.key}-int8-{int8.RECIPE}" if in_int8 else backend.key)
+    folder = cache_folder() / backend.key
     if not cpu.is_intact(folder):
         build = backend.fetch(on_progress)
         on_progress(Progress(f"Preparing the {backend.role} for this computer (once)"))
-        model = build() if backend.is_onnx else cpu.convert(build(), backend.size)
-        if in_int8:
-            int8.quantise(model)
-        cpu.save(model, folder)
-    return folder
+        cpu.save(build() if backend.is_onnx else cpu.convert(build(), backend.size), folder)
+    return cpu.CpuNetwork(folder, _in_bf16(wanted))
