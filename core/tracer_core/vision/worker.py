@@ -12,6 +12,7 @@ from typing import Any
 
 from tracer_core.model.detections import Detections
 from tracer_core.model.errors import Cancelled, TracerError
+from tracer_core.model.log_file import explain, start_log
 from tracer_core.model.picture import Floats, Image
 from tracer_core.model.plates import Plate, PlateView
 from tracer_core.model.progress import OnProgress, Progress, ignore_progress
@@ -141,6 +142,7 @@ def _serve(connection: Connection, choice: ModelChoice) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to answer
     from tracer_core.vision.models import load_models
 
+    start_log("the models")
     notices.listeners.append(connection.send)
     models = None
     with suppress(EOFError, OSError):  # the parent has gone
@@ -149,8 +151,6 @@ def _serve(connection: Connection, choice: ModelChoice) -> None:
             try:
                 models = models or load_models(connection.send, choice)
                 answer = request(models)
-            except TracerError as error:
-                answer = TracerError(str(error))
             except Exception as error:
-                answer = TracerError(f"The models failed: {type(error).__name__}: {error}")
+                answer = TracerError(explain(error))
             connection.send(answer)
