@@ -71,3 +71,12 @@ def test_a_burnt_in_date_that_fits_two_ways_is_printed_both_ways(tmp_path, monke
 def test_the_benchmark_imports_all_that_it_writes():
     times = time_import(12, ignore_progress)
     assert (times.imported, times.opened) == (12, 120)
+
+
+def test_a_start_is_corrected_and_a_camera_deleted_after_the_import(site, tmp_path):
+    tracer("camera", "add", site, "Till")
+    tracer("footage", "correct", site, 1, "--camera", "till", "--start", "2026-05-04 09:07")
+    tracer("camera", "delete", site, "inn ch01")
+    [recording] = listed(site)["recordings"]
+    assert (recording["camera"], recording["start"]) == ("Till", "2026-05-04T09:07:00.000+00:00")
+    assert [camera.id for camera in Site.open(site).map.cameras] == ["Till"]

@@ -30,13 +30,13 @@ def name_of(path):
         ("XVR_ch12_extra1_20230131233000_20230201003000.dav", "XVR ch12", "2023-01-31 23:30", 3600),
         (
             "2018-02-24/001/dav/11/11.50.41-11.52.11[M][0@0][0].dav",
-            "ch1",
+            "card ch1",
             "2018-02-24 11:50:41",
             90,
         ),
         (
             "2018-02-24/004/dav/23/23.59.41-00.00.11[R][0@0][0].mp4",
-            "ch4",
+            "card ch4",
             "2018-02-24 23:59:41",
             30,
         ),
@@ -101,9 +101,21 @@ def test_a_recorders_name_gives_its_camera_and_start(path, label, start, length_
     assert (name.place, name.label, name.length_s) == (("disk", "shop"), label, length_s)
 
 
-def test_the_time_that_ends_a_plain_name_counts_whatever_stands_before():
-    [start] = name_of("exported 20260601_120000 by desk_20260504_090000.mp4").starts
+@pytest.mark.parametrize(
+    "before", ["exported 20260601_120000 by desk", "copy_20260601_120000", "20250101_120000"]
+)
+def test_the_time_that_ends_a_plain_name_counts_whatever_stands_before(before):
+    [start] = name_of(f"{before}_20260504_090000.mp4").starts
     assert start.at == datetime.fromisoformat("2026-05-04 09:00")
+
+
+@pytest.mark.parametrize(
+    "stem", ["a_20260504_0905", "202605040905", "2026-05-04 09.05", "4 May 2026 9h05 cam1"]
+)
+def test_a_name_without_seconds_gives_its_minute(stem):
+    name = name_of(f"{stem}.mp4")
+    assert name.to_the_minute
+    assert [each.at for each in name.starts] == [datetime.fromisoformat("2026-05-04 09:05")]
 
 
 def test_windows_paths_read_alike():
@@ -124,6 +136,9 @@ def test_a_day_and_month_that_fit_either_way_give_both_readings():
         "2026-05-04/000001.mp4",
         "IMG_1234.MOV",
         "a_20260504.mp4",
+        "a_20260504_0001.mp4",
+        "a_20260504_123.mp4",
+        "2026-05-04 09-05-75.mp4",
     ],
 )
 def test_a_name_without_a_time_gives_none(path):
@@ -135,6 +150,8 @@ def test_a_name_without_a_time_gives_none(path):
     [
         "03-26-2019 Tue 07:43:18",
         "2019/03/26 07:43:18 AM",
+        "Tue Mar 26 07:43:18 2019",
+        "TueMar2607:43:182019",
         "2019-03-2607:43:18 Cam 1",
         "2019年03月26日 星期二 07:43:18",
     ],

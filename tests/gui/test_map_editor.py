@@ -6,7 +6,10 @@ from PySide6.QtWidgets import QFileDialog, QPushButton
 
 from tests.case.filmed import edit_site, filmed_case
 from tracer_core.model.network import Link
+from tracer_core.site.editing import placing
 from tracer_core.site.store import Site
+from tracer_core.workflow.network import read_backdrop
+from tracer_gui.importing.correcting import CorrectFootageDialog
 from tracer_gui.importing.review import ReviewDialog
 from tracer_gui.map_editor.areas import Masks, Panes
 from tracer_gui.map_editor.column_picker import ColumnPicker
@@ -163,3 +166,37 @@ def test_a_new_case_asks_for_unclear_columns(analyst, no_models, staged_sources,
     analyst.dialog(ReviewDialog).accept()
     analyst.wait_for_case()
     assert analyst.session.investigation.site.camera("north").position == (60.1712, 24.9415)
+
+
+def test_a_camera_is_deleted_after_a_question(analyst, dialog):
+    dialog.editor.select("c")
+    press(analyst, dialog, "Ctrl+D")
+    analyst.dialog(Question).yes.click()
+    assert [camera.id for camera in save(analyst, dialog).map.cameras] == list("abde")
+
+
+def test_an_imported_file_gets_another_camera_and_start(analyst, no_models, path):
+    analyst.open(path).press("Ctrl+Shift+T")
+    dialog, before = analyst.dialog(CorrectFootageDialog), analyst.session
+    dialog.shown.setCurrentIndex(2)
+    dialog.camera.setCurrentIndex(0)
+    dialog.start.setText("soon")
+    dialog.save.click()
+    analyst.wait(lambda: "soon" in dialog.problem.text())
+    dialog.start.setText("1970-01-02 00:00 UTC")
+    dialog.save.click()
+    analyst.wait(lambda: analyst.case and analyst.session is not before)
+    recording = analyst.session.investigation.site.recording(3)
+    assert (recording.camera, recording.recorder_start_s) == ("a", 86_400)
+
+
+def test_arrow_keys_move_the_picture_and_no_camera_while_that_tool_is_on(analyst, dialog, tmp_path):
+    editor = dialog.editor
+    PIL.Image.new("RGB", (80, 60)).save(tmp_path / "plan.png")
+    editor.do("Load", lambda site: placing.set_picture(site, read_backdrop(tmp_path / "plan.png")))
+    cameras, (x, y) = editor.map.cameras, editor.picture.centre
+    press(analyst, dialog, "Ctrl+5", "Shift+Right")
+    assert editor.map.cameras == cameras
+    assert editor.picture.centre[0] > x + 1 and editor.picture.centre[1] == pytest.approx(
+        y, abs=0.1
+    )

@@ -60,6 +60,7 @@ FORMS = {
     "french.csv": csv("Identifiant;Libellé;geo_point_2d", "{};{};{}, {}"),
     "socrata.csv": csv("Camera ID,Location Name,Location", "{0},{1},POINT ({3} {2})"),
     "bracketed.csv": csv("Site ID,Intersection,Location", '{},{},"({}, {})"'),
+    "addressed.csv": csv("Asset,Street,Location 1", '{0},{1},"{1}\n({2}, {3})"'),
     "arcgis.csv": csv("X,Y,OBJECTID,CameraNumber,CameraLocation", "{3},{2},9,{0},{1}"),
     "prefixed.csv": csv("ZONE_ID,CCTV_CODE,CCTV_NAME,CAM_LATITUDE,CAM_LONGITUDE", "1,{},{},{},{}"),
     "units and totals.csv": csv("id,name,lat,lon\n,,(deg),(deg)", "{},{},{},{}")

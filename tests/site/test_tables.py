@@ -68,10 +68,20 @@ def test_a_faulty_camera_list_names_the_place_and_the_cause(table, text, message
         read_camera_list(table(text))
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
-def test_other_encodings_are_refused_with_the_fix(table, encoding):
+def test_other_encodings_are_refused_with_the_fix(table):
     with pytest.raises(TracerError, match="CSV UTF-8"):
-        read_camera_list(table("id\nsé", encoding))
+        read_camera_list(table("id\nsé", "cp1252"))
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_excels_unicode_text_is_read(table, encoding):
+    [camera] = read_camera_list(table("\ufeffid\tY\tX\r\nsé\t41,149\t-8,611", encoding)).cameras
+    assert (camera.id, camera.position) == ("sé", (41.149, -8.611))
+
+
+def test_a_last_camera_called_total_is_kept(table):
+    cameras = read_camera_list(table("id,lat,lon\nShell,41.1,-8.6\nTotal,41.2,-8.5")).cameras
+    assert [camera.id for camera in cameras] == ["Shell", "Total"]
 
 
 def test_a_huge_file_is_refused_unread(tmp_path):

@@ -16,6 +16,7 @@ from tracer_core.model.map_layout import lay_out
 from tracer_core.model.network import Camera, Link, Visit
 from tracer_core.model.picture import Box
 from tracer_core.model.progress import ignore_progress
+from tracer_core.model.times import format_time
 from tracer_core.report.choices import Choices
 from tracer_core.site.camera_lists.reading import CameraList
 from tracer_core.site.clocks import store_clock
@@ -25,8 +26,10 @@ from tracer_core.site.importing.additions import draft_addition, save_addition
 from tracer_core.site.links import link_graph
 from tracer_core.site.store import Site
 from tracer_core.workflow.export import Kind, export
+from tracer_core.workflow.footage import Corrections, add_footage, correct_recordings
 from tracer_core.workflow.investigation import Investigation
 from tracer_core.workflow.network import MapEdit, load_list, read_backdrop, sample_frame
+from tracer_core.workflow.stale import stale_searches
 
 
 @pytest.fixture
@@ -53,6 +56,10 @@ def merging(camera, into):
 
 def cutting(camera):
     return lambda edit: cameras.cut(edit.map, camera, cameras.grid_panes(2, 2))
+
+
+def deleting(camera):
+    return lambda edit: cameras.delete(edit.map, camera)
 
 
 def route(case):
@@ -229,3 +236,48 @@ def test_commands_edit_the_site(site, tracer_program):
         (Box(0, 0, 1, 0.25),),
     )
     assert Link("b", "a") in after.map.links and Link("a", "b") not in after.map.links
+
+
+def test_a_deleted_camera_is_bridged_and_its_hits_stay_in_the_case(site, case):
+    before = route(case)
+    after = saved(site, deleting("c"))
+    assert [each.camera for each in after.recordings] == list("abde")
+    assert {Link("b", "d"), Link("d", "b")} <= set(after.map.links)
+    assert route(case) == before
+    with Investigation.open(case) as investigation:
+        export(investigation, case.with_name("report.html"), Kind.HTML, Choices(CaseDetails()))
+        assert list(stale_searches(investigation)) == [1]
+
+
+def test_a_rescan_leaves_a_deleted_camera_out_and_adding_it_brings_it_back(screen, tmp_path):
+    def cameras_after_adding(*paths):
+        add_footage(Site.open(screen.folder), paths, None, Corrections(), ignore_progress)
+        return [each.camera for each in Site.open(screen.folder).recordings]
+
+    with pytest.raises(TracerError, match="only camera"):
+        saved(screen, deleting("shop"))
+    saved(screen, lambda edit: cameras.add(edit.map, "Till"), deleting("shop"))
+    assert cameras_after_adding() == []
+    assert cameras_after_adding(tmp_path / "footage") == ["shop"]
+
+
+def test_hits_follow_a_corrected_recording_and_it_is_indexed_again(site, case):
+    before, store = route(case), TrackStore(site, "models")
+    with store.writing() as catalogue:
+        catalogue.mark(store.missing())
+    start = format_time(NINE_S + 400, "UTC")
+    assert correct_recordings(site, [3], "a", start) == 1
+    assert route(case) == before | {3: ("a", before[3][1] + 400)}
+    assert [each.recording for each in TrackStore(Site.open(site.folder), "models").missing()] == [
+        3
+    ]
+    with Investigation.open(case) as investigation:
+        assert "footage of" in stale_searches(investigation)[1]
+
+
+def test_the_panes_of_one_file_start_together(screen):
+    site = saved(screen, cutting("shop"))
+    with pytest.raises(TracerError, match="one pane"):
+        correct_recordings(site, [2], "shop 2", None)
+    correct_recordings(site, [2], None, "1970-01-02 00:00")
+    assert [each.recorder_start_s for each in Site.open(site.folder).recordings] == [86_400] * 4

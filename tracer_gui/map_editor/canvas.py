@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QApplication, QWidget
 from tracer_core.model.map_layout import bounds_of, corners_of
 from tracer_core.model.network import Point
 from tracer_core.model.picture import Box
-from tracer_core.site.editing import placing
 from tracer_gui.look.box_canvas import ARROWS
 from tracer_gui.look.drawing import SMOOTH, pen, wheel_zoom
 from tracer_gui.look.map_background import MapBackground, backdrop_image
@@ -138,8 +137,12 @@ class EditorCanvas(QWidget):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         editor, key, held = self._editor, Qt.Key(event.key()), event.modifiers()
         is_placed = editor.selected in editor.points
-        if key in ARROWS and is_placed and not held & Qt.KeyboardModifier.ControlModifier:
-            step_px = _LONG_STEP_PX if held & Qt.KeyboardModifier.ShiftModifier else _STEP_PX
+        nudges = key in ARROWS and not held & Qt.KeyboardModifier.ControlModifier
+        step_px = _LONG_STEP_PX if held & Qt.KeyboardModifier.ShiftModifier else _STEP_PX
+        if nudges and editor.tool is Tool.PICTURE and editor.picture:
+            at = QPointF(*self.view.to_widget(*editor.picture.centre))
+            editor.move_picture(self._on_map(at + QPointF(*ARROWS[key]) * step_px), in_run=True)
+        elif nudges and is_placed:
             at = QPointF(*self.position_of(editor.selected)) + QPointF(*ARROWS[key]) * step_px
             editor.move(self._on_map(at), in_run=True)
         elif key in ARROWS:
@@ -185,9 +188,8 @@ class EditorCanvas(QWidget):
             editor.aim(sketch.heading_deg)
         elif drag is _Drag.MEASURE and self._stroke.length():
             self._on_measure(self._stroke.length() / self.view.scale)
-        elif drag is _Drag.PICTURE and picture and editor.ground:
-            centre = editor.ground.degrees(picture.centre[0], -picture.centre[1])
-            editor.do("Moved the picture.", lambda site: placing.move_picture(site, centre))
+        elif drag is _Drag.PICTURE and picture:
+            editor.move_picture(picture.centre)
         elif drag is _Drag.LINK:
             target = self._camera_at(self._stroke.p2())
             if target and target != editor.selected:

@@ -13,7 +13,7 @@ from tracer_gui.map_editor.camera_panel import CameraPanel
 from tracer_gui.map_editor.canvas import EditorCanvas
 from tracer_gui.map_editor.inspector import Inspector
 from tracer_gui.map_editor.loading import Loading
-from tracer_gui.map_editor.questions import Question, ask_length, ask_name
+from tracer_gui.map_editor.questions import Question, ask_delete, ask_length, ask_name
 from tracer_gui.map_editor.state import Editor, Tool
 from tracer_gui.session.session import Session
 
@@ -104,6 +104,9 @@ class MapEditor(QDialog):
     def _lay_out(self) -> None:
         add = command(self, "Add a camera", "Ctrl+N", partial(ask_name, self, self.editor), "plus")
         self.cameras.header.addWidget(button(add, "Add…"))
+        ask = partial(ask_delete, self, self.editor)
+        delete = command(self, "Delete the camera", "Ctrl+D", ask, "trash-can-outline")
+        self.cameras.header.addWidget(button(delete))
         self.cameras.setFixedWidth(250)
         self.inspector.setFixedWidth(300)
         middle = Panel("Map")

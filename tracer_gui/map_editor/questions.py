@@ -77,6 +77,14 @@ def ask_merge(parent: QWidget, editor: Editor) -> None:
     Question(parent, "Merge cameras", text, "Merge", merge, other)
 
 
+def ask_delete(parent: QWidget, editor: Editor) -> None:
+    text = (
+        "Searches will no longer look at its footage, and its indexed tracks are deleted. The "
+        "video files and the hits that cases have there stay."
+    )
+    Question(parent, f"Delete {editor.camera.name}?", text, "&Delete", editor.delete)
+
+
 def ask_length(parent: QWidget, editor: Editor, length: float) -> None:
     """`length` is in the map's present units."""
 

@@ -97,6 +97,12 @@ class Editor:
             in_run,
         )
 
+    def move_picture(self, point: Point, in_run: bool = False) -> None:
+        """So that its middle lies there."""
+        if self.ground:
+            centre = self.ground.degrees(point[0], -point[1])
+            self.do("Moved the picture.", lambda site: placing.move_picture(site, centre), in_run)
+
     def place_and_go_on(self, point: Point) -> None:
         self.move(point)
         if waiting := [camera for camera in self.cameras if camera not in self.points]:
@@ -105,6 +111,9 @@ class Editor:
     def take_off_map(self) -> None:
         words = f"Took {self.camera.name} off the map."
         self.do(words, lambda site: placing.place(site, self.selected, None))
+
+    def delete(self) -> None:
+        self.do(f"Deleted {self.camera.name}.", lambda site: cameras.delete(site, self.selected))
 
     def aim(self, heading_deg: float | None, in_run: bool = False) -> None:
         words = f"Aimed {self.camera.name}."
@@ -152,5 +161,7 @@ class Editor:
         if self._roads_from != (site.roads, self.ground):
             self._roads_from, self.roads = (site.roads, self.ground), road_lines(site, self.ground)
         if self.selected not in self.cameras:
-            heirs = [r.heirs[0].camera for r in site.retired if r.camera.id == self.selected]
+            heirs = [
+                h.camera for r in site.retired if r.camera.id == self.selected for h in r.heirs
+            ]
             self.selected = next(c for c in (*heirs, *self.cameras) if c in self.cameras)

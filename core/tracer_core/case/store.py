@@ -115,8 +115,8 @@ class Case:
         """Take the site as it is now. A case that cannot be written stores it when it next can."""
         copy = SiteCopy(site.map, site.recordings, site.clocks)
         lost = {each.camera for id_, each in self._cited.items() if id_ not in copy.by_id}
-        if self._cited:  # a search may have weighed a split screen without citing its footage
-            lost |= {each.camera.id for each in site.map.retired if each.was_cut}
+        if self._cited:  # a search may have weighed such a camera without citing its footage
+            lost |= {each.camera.id for each in site.map.retired if not each.was_merged}
         with self._lock:
             if (copy := copy.keeping(lost, self._copy)) != self._copy:
                 self._copy, self._edition = copy, None

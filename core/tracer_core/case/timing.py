@@ -97,7 +97,7 @@ def _heirs_by_merging(site_map: SiteMap) -> dict[str, Heir]:
     """
     heirs: dict[str, Heir] = {}
     for retired in reversed(site_map.retired):
-        if not retired.was_cut:
+        if retired.was_merged:
             [heir] = retired.heirs
             last = heirs.get(heir.camera) or Heir(heir.camera)
             heirs[retired.camera.id] = Heir(last.camera, shift_s=heir.shift_s + last.shift_s)

@@ -1,4 +1,4 @@
-"""Adding, checking and relinking footage."""
+"""Adding, correcting, checking and relinking footage."""
 
 from contextlib import closing
 from dataclasses import asdict
@@ -24,7 +24,9 @@ from tracer_core.workflow.footage import Corrections
 app = typer.Typer()
 benchmarks = typer.Typer()
 _commands = typer.Typer()
-app.add_typer(_commands, name="footage", help="Add, check or relink footage.", no_args_is_help=True)
+app.add_typer(
+    _commands, name="footage", help="Add, correct or relink footage.", no_args_is_help=True
+)
 
 
 class DateOrder(StrEnum):
@@ -91,6 +93,20 @@ def list_(folder: SiteFolder, as_json: AsJson = False) -> None:
         typer.echo("{id}  {camera}  {start} ({start_source})  {path}".format(**recording))
     for file in skipped:
         typer.echo("Left out {path}: {reason}".format(**file))
+
+
+@_commands.command()
+def correct(
+    folder: SiteFolder,
+    ids: Annotated[
+        list[int], typer.Argument(metavar="RECORDING...", help="As 'footage list' numbers them.")
+    ],
+    camera: Annotated[str | None, typer.Option(help="The id of their camera.")] = None,
+    start: Annotated[str | None, typer.Option(help="When the first of them starts.")] = None,
+) -> None:
+    """Give imported recordings another camera or start."""
+    changed = footage.correct_recordings(Site.open(folder), ids, camera, start)
+    typer.echo(f"Corrected {count(changed, 'recording')}.")
 
 
 @_commands.command("hash")

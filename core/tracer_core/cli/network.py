@@ -107,6 +107,13 @@ def merge(folder: SiteFolder, camera: CameraId, into: str) -> None:
 
 
 @_camera.command()
+def delete(folder: SiteFolder, camera: CameraId) -> None:
+    """Take a camera and its footage out of the site. The files stay as they are."""
+    with _editing(folder) as edit:
+        edit.apply(f"Deleted {camera}.", cameras.delete(edit.map, camera))
+
+
+@_camera.command()
 def mask(folder: SiteFolder, camera: CameraId, area: Areas = None, remove: Remove = False) -> None:
     """Set the parts of a camera's view to ignore."""
     _exactly_one("--area or --remove", area, remove)

@@ -2,11 +2,12 @@
 
 import re
 from dataclasses import dataclass, replace
+from datetime import timedelta
 from enum import Enum, auto
 from functools import lru_cache
 from pathlib import PurePath
 
-from tracer_core.footage.written_times import Stamp, WrittenTime, find_stamp
+from tracer_core.footage.written_times import Stamp, WrittenTime, find_minute, find_stamp
 
 _FLAGS = re.IGNORECASE | re.ASCII
 _DATE = r"(?:19|20)\d\d[-_./]?[01]\d[-_./]?[0-3]\d"
@@ -14,6 +15,7 @@ _PLAIN_ENDING = re.compile(r"_\d{8}_\d{6}Z?$", _FLAGS)
 _FRIGATE = re.compile(r"/(\d{4}-\d\d-\d\d)/(\d\d)/([^/]+)/(\d\d)\.(\d\d)$")
 _DAHUA_CARD = re.compile(rf"/{_DATE}/(\d{{3}})/dav/", _FLAGS)
 _DATE_FOLDER = re.compile(rf".*/({_DATE}|\d\d?[-_.]\d\d?[-_.]20\d\d)(?=/)")
+_NUMBER_IN_DAY = re.compile(rf"{_DATE}/(\d{{1,3}})", _FLAGS)
 _CLOCK_ALONE = re.compile(r"(?<![\da-z])\d\d([-_.]?)\d\d\1\d\d(?![\da-z])", _FLAGS)
 _AXIS_FOLDER = re.compile(r"/\d{8}_\d{6}_[\dA-F]{4}_([\dA-F]{12})/", _FLAGS)
 _UNIFI = re.compile(r"([\dA-F]{12})_\d(?:_[a-z]+)?_(?=\d{13})", _FLAGS)
@@ -33,6 +35,7 @@ _STREAM = re.compile(r"[-_ ](?:main|sub|extra\d?)(?:[-_ ]?stream)?(?![a-z\d])", 
 _SUBSTREAM = re.compile(r"^RecS|\d_(?:sub|extra\d?)_", _FLAGS)
 _COPY = re.compile(r"^copy of |(?: - copy| copy| ?\(\d+\))+$", _FLAGS)
 _ANY_VIDEO = re.compile(r"clip|export|file|img|mov|part|rec(?:ord(?:ing)?)?|vid(?:eo)?", _FLAGS)
+_FILED_EARLY = timedelta(minutes=1)  # the first file of an hour may begin just before it
 _PADDING = "-_.,@[]() "
 
 _MONTH = (
@@ -46,6 +49,7 @@ _NO_PLACE = re.compile(
     r"|media player format",
     _FLAGS,
 )
+_DAY = re.compile(r"day[-_ ]?\d\d?|(?:mon|tues|wednes|thurs|fri|satur|sun)day", _FLAGS)
 _YEAR_OR_MONTH = re.compile(rf"20\d\d|{_MONTH}", _FLAGS)
 
 
@@ -74,18 +78,22 @@ class FileName:
     length_s: float | None = None
     impossible_time: bool = False
     substream: bool = False
+    to_the_minute: bool = False
 
 
 def read_name(path: PurePath) -> FileName:
     stem = without_copy_marks(path.stem.strip())
     whole = f"/{path.parent.as_posix()}/{stem}"
     if frigate := _FRIGATE.search(whole):
-        date, hour, camera, minute, second = frigate.groups()
-        stamp = find_stamp(f"{date} {hour}:{minute}:{second}Z")
+        date, hour, camera, *within = frigate.groups()
+        stamp = find_stamp(f"{date} {hour}:{':'.join(within)}Z")
         name = FileName(_place(path.parent.parent), camera, Label.CAMERA, "")
     else:
         stamp = _stamp_in(stem) or _stamp_under_date_folder(whole, stem)
-        name = _camera_in(whole, stem, stamp, _place(path.parent))
+        minute = None if stamp and stamp.readings else find_minute(stem)
+        stamp = minute or stamp
+        name = _camera_in(whole, stem, stamp, _place_of(path, stamp))
+        name = replace(name, to_the_minute=True) if minute else name
     name = replace(name, substream=bool(_SUBSTREAM.search(stem)))
     if stamp is None:
         return name
@@ -97,6 +105,12 @@ def read_name(path: PurePath) -> FileName:
 def without_copy_marks(name: str) -> str:
     """Less what a file manager adds to the name of a copy."""
     return _COPY.sub("", name)
+
+
+def number_in_day(path: PurePath) -> str:
+    """The '07' of '2026-05-04/07/a.mp4', or nothing."""
+    found = _NUMBER_IN_DAY.fullmatch("/".join(path.parts[-3:-1]))
+    return found[1] if found else ""
 
 
 def channel_in(label: str) -> str:
@@ -125,7 +139,7 @@ def _stamp_under_date_folder(whole: str, stem: str) -> Stamp | None:
 
 def _camera_in(whole: str, stem: str, stamp: Stamp | None, place: tuple[str, ...]) -> FileName:
     if card := _DAHUA_CARD.search(whole):
-        return FileName(place, f"ch{int(card[1])}", Label.CHANNEL, "")
+        return FileName(place, f"card ch{int(card[1])}", Label.CHANNEL, "card")
     if unifi := _UNIFI.match(stem):
         return FileName(place, unifi[1], Label.CAMERA, "")
     if axis := _AXIS_FOLDER.search(whole):
@@ -154,9 +168,20 @@ def _words(text: str) -> str:
     return text.replace("_", " ").strip(_PADDING)
 
 
+def _place_of(path: PurePath, stamp: Stamp | None) -> tuple[str, ...]:
+    """A number in a day's folder is the file's hour or, if it is not that, its camera."""
+    place, number = _place(path.parent), number_in_day(path)
+    if number and stamp and stamp.readings:
+        start = stamp.readings[0].at
+        if not start.tzinfo and int(number) not in (start.hour, (start + _FILED_EARLY).hour):
+            return (*place, number)
+    return place
+
+
 @lru_cache(maxsize=4096)
 def _place(folder: PurePath) -> tuple[str, ...]:
     parts = folder.parts[1:] if folder.anchor else folder.parts
+    parts = tuple(part for part in parts if not _DAY.fullmatch(part))
     kept, under_date = [], False
     for part, following in zip(parts, (*parts[1:], ""), strict=False):
         opens_date = _YEAR_OR_MONTH.fullmatch(part) and (

@@ -27,6 +27,11 @@ _CLOCKS = (
     r"(?P<H>\d\d)(?P<M>\d\d)(?P<S>\d\d)(?:\.?(?P<f>\d{3}))?",
     r"(?P<H>\d\d?)[-_.:h ](?P<M>\d\d)[-_.:m ](?P<S>\d\d)s?(?:\.(?P<f>\d{1,6})(?![.\d]))?",
 )
+_MINUTE = r"(?P<H>\d\d?(?=[-.:h])|\d\d)[-.:h]?(?P<M>\d\d)(?![-_.:]\d\d(?!\d))"
+# As C's ctime() writes it: Fri Jul 16 14:10:48 2021.
+_YEAR_LAST = (
+    rf"(?P<m>{_MONTHS})[a-z]*{_GAP}{{0,2}}(?P<d>\d\d?){_GAP}?{_CLOCKS[1]}{_GAP}?(?P<y>{_YEAR})"
+)
 _AFTER = (
     r"(?!\d)(?:[-_ ]?(?P<half>[AP])\.?M(?![a-z]))?"
     r"(?:(?:[-_ (]{0,2}(?:UTC|GMT) ?|(?=\+)|(?(iso)(?=-\d\d[:_]?[03]0(?![-_.:]?\d))|(?!)))"
@@ -35,10 +40,17 @@ _AFTER = (
 )
 _FLAGS = re.IGNORECASE | re.ASCII
 _STAMPS = tuple(
-    re.compile(rf"(?P<dst>DST)?(?<!\d){date}{_BETWEEN}{clock}{_AFTER}", _FLAGS)
-    for date in _DATES
-    for clock in _CLOCKS
+    re.compile(rf"(?P<dst>DST)?(?<!\d){form}{_AFTER}", _FLAGS)
+    for form in (
+        *(f"{date}{_BETWEEN}{clock}" for date in _DATES for clock in _CLOCKS),
+        f"(?P<iso>T)?{_YEAR_LAST}",
+    )
 )
+_MINUTES = tuple(
+    re.compile(rf"(?P<dst>DST)?(?<!\d){date}{_BETWEEN}{_MINUTE}{_AFTER}", _FLAGS) for date in _DATES
+)
+# Two times that are further apart are not one file's start and end.
+_LONGEST_FILE_S = 31 * 86_400.0
 _EPOCH = re.compile(r"(?<![\da-z])(1[3-8]\d{8})(?:(\d{3})|\.(\d{1,6}))?(?![\da-z])", _FLAGS)
 _TO = re.compile(r"[-_~ ]{1,3}(?:to[-_ ])?", _FLAGS)
 _END_CLOCK = re.compile(r"([01]\d|2[0-3])([-_.]?)([0-5]\d)\2([0-5]\d)(?![\da-z])", _FLAGS)
@@ -69,6 +81,15 @@ class Stamp:
     length_s: float | None = None
 
 
+def find_minute(text: str) -> Stamp | None:
+    """A time with no seconds. Files numbered 0001, 0002 are not the minutes after midnight."""
+    for match in filter(None, (pattern.search(text) for pattern in _MINUTES)):
+        is_count = match["H"] == "00" and match.end("H") == match.start("M")
+        if not is_count and (readings := _readings(match)):
+            return Stamp(readings, text[: match.start()], text[match.end() :])
+    return None
+
+
 def find_stamp(text: str) -> Stamp | None:
     stamp = _first_stamp(text)
     if stamp is None or not stamp.readings or not (to := _TO.match(stamp.after)):
@@ -81,8 +102,9 @@ def find_stamp(text: str) -> Stamp | None:
             for end in second.readings
             if first.order == end.order
         ]
-        length_s = min((each for each in lengths_s if each > 0), default=None)
-        return replace(stamp, after=second.after, length_s=length_s)
+        if fitting_s := [each for each in lengths_s if 0 <= each <= _LONGEST_FILE_S]:
+            return replace(stamp, after=second.after, length_s=min(fitting_s) or None)
+        return stamp
     if clock := _END_CLOCK.match(rest):
         end = start.replace(hour=int(clock[1]), minute=int(clock[3]), second=int(clock[4]))
         return replace(stamp, after=rest[clock.end() :], length_s=(end - start).seconds or None)
@@ -118,7 +140,7 @@ def _readings(match: re.Match[str]) -> tuple[WrittenTime, ...]:
     year, hour = int(part["y"]) + (2000 if len(part["y"]) == 2 else 0), int(part["H"])
     if part["half"] and hour <= 12:
         hour = hour % 12 + (12 if part["half"].upper() == "P" else 0)
-    clock = hour, int(part["M"]), int(part["S"]), int((part["f"] or "").ljust(6, "0"))
+    clock = hour, int(part["M"]), int(part.get("S") or 0), int((part.get("f") or "").ljust(6, "0"))
     readings = []
     for order, (month_number, day) in dates.items():
         with suppress(ValueError):

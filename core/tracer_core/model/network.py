@@ -87,14 +87,18 @@ class Heir:
 
 @dataclass(frozen=True)
 class Retired:
-    """A camera that was merged into another, or a split screen that was cut into several."""
+    """A camera that was merged into another, cut into several, or deleted and so has no heirs."""
 
     camera: Camera
     heirs: tuple[Heir, ...]
 
     @property
+    def was_merged(self) -> bool:
+        return any(heir.pane is None for heir in self.heirs)
+
+    @property
     def was_cut(self) -> bool:
-        return self.heirs[0].pane is not None
+        return any(heir.pane is not None for heir in self.heirs)
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,7 @@
 """A site's map, written to its tables and read back."""
 
+from collections.abc import Iterable
+
 import msgspec
 from sqlite_utils import Database
 
@@ -24,14 +26,19 @@ def read_retired(db: Database) -> tuple[Retired, ...]:
 
 def write_map(db: Database, site_map: SiteMap) -> None:
     """In place of the one that is there, within the caller's transaction."""
-    for table in ("links", "cameras", "roads", "plan", "retired"):
+    for table in ("links", "cameras", "roads", "plan"):
         db.conn.execute(f"DELETE FROM {table}")
     write_rows(db, Camera, site_map.cameras)
     write_rows(db, Link, site_map.links)
     roads = ((_json(road.points), road.name, road.one_way) for road in site_map.roads)
     db.conn.executemany("INSERT INTO roads VALUES (?, ?, ?)", roads)
     db.conn.execute("INSERT INTO plan VALUES (?)", [_json(site_map.plan)])
-    db.conn.executemany("INSERT INTO retired VALUES (?)", ([_json(r)] for r in site_map.retired))
+    write_retired(db, site_map.retired)
+
+
+def write_retired(db: Database, retired: Iterable[Retired]) -> None:
+    db.conn.execute("DELETE FROM retired")
+    db.conn.executemany("INSERT INTO retired VALUES (?)", ([_json(each)] for each in retired))
 
 
 def _json(value: object) -> str:

@@ -16,13 +16,14 @@ from tracer_core.site.database import FILE_NAME, SITE_FILE
 from tracer_core.site.history import HistoryStore, insert_batch
 from tracer_core.site.map_rows import read_map, write_map
 from tracer_core.site.rows import read_rows, write_rows
+from tracer_core.site.unpacked import follow_move
 
 
 class Site:
     """Holds no connection between calls, so any thread may use it.
 
-    `uncut` are the recordings of split screens that were cut into cameras. They are no camera's
-    any more, and stay only so that the cases that cite them can still play them.
+    `uncut` are the recordings of split screens that were cut into cameras, and of deleted cameras.
+    They are no camera's any more, and stay so that the cases that cite them can still play them.
     """
 
     def __init__(
@@ -53,6 +54,7 @@ class Site:
                 f"There is no site in {folder}. Choose the folder that holds {FILE_NAME}, "
                 "or create the site first."
             )
+        follow_move(folder)
         with SITE_FILE.existing(file) as db, db.atomic():
             try:
                 [(id_, name, timezone)] = db.execute("SELECT id, name, timezone FROM site")

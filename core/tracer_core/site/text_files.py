@@ -1,8 +1,9 @@
 """The content of a file that a user supplies, within the size limit."""
 
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
-from io import BytesIO
+from io import BytesIO, TextIOWrapper
 from pathlib import Path
 from xml.etree.ElementTree import Element, ParseError
 from zipfile import BadZipFile, ZipFile
@@ -21,9 +22,10 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path) -> str:
+    """UTF-8, or UTF-16 as Excel's "Unicode Text" is."""
+    content = read_bytes(path)
     try:
-        with _reading(path):
-            return path.read_text(encoding="utf-8-sig")
+        return TextIOWrapper(BytesIO(content), json.detect_encoding(content)).read()
     except UnicodeDecodeError:
         raise TracerError(
             f"{path} is not UTF-8 text. Save it again as UTF-8; in a spreadsheet, choose CSV UTF-8."

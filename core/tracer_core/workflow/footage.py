@@ -6,11 +6,15 @@ from pathlib import Path
 
 from tracer_core.footage.header import thumbnail
 from tracer_core.footage.written_times import WrittenTime, find_stamp
+from tracer_core.index.erasing import erase
 from tracer_core.model.errors import TracerError
 from tracer_core.model.picture import Image
 from tracer_core.model.progress import OnProgress
+from tracer_core.model.recording import Recording, Span
+from tracer_core.model.tracks import Scope
 from tracer_core.model.vision import Vision
 from tracer_core.site.create import ImportReport
+from tracer_core.site.editing.recordings import write_corrections
 from tracer_core.site.hashes import hash_remaining
 from tracer_core.site.importing.additions import draft_addition, save_addition
 from tracer_core.site.importing.draft import Draft
@@ -71,6 +75,23 @@ def add_footage(
     except BaseException:
         draft.discard()
         raise
+
+
+def correct_recordings(
+    site: Site, ids: Sequence[int], camera: str | None, start: str | None
+) -> int:
+    """How many change. Hits move with them when their case is next opened."""
+    if camera is None and start is None:
+        raise TracerError("Give their camera, the start of the first, or both.")
+    return write_corrections(site, ids, camera, start, _erase_tracks)
+
+
+def _erase_tracks(site: Site, recordings: Sequence[Recording]) -> None:
+    """A track may run on into a file that no longer follows."""
+    for camera in {each.camera for each in recordings} - {each.camera for each in site.uncut}:
+        spans = [each.span(site.clocks[camera]) for each in recordings if each.camera == camera]
+        span = Span(min(each.start_s for each in spans), max(each.end_s for each in spans))
+        erase(site, Scope((camera,), span), plates_only=False)
 
 
 def finish_footage(site: Site, on_progress: OnProgress) -> list[str]:

@@ -238,8 +238,8 @@ def _refuse_cut_screens(site: Site, query: Query, earlier: Trajectory | None) ->
     used = {each.moment.camera for each in (query.sighting, *weighed)}
     if gone := sorted(used - {camera.id for camera in site.map.cameras}):
         raise TracerError(
-            f"This search rests on '{gone[0]}', which has since been cut into panes. "
-            "Start a new one from the vehicle in its pane."
+            f"This search rests on '{gone[0]}', which has since been cut into panes or deleted. "
+            "Start a new one from the vehicle in a camera that the site has now."
         )
 
 

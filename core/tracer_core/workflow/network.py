@@ -96,7 +96,7 @@ class MapEdit:
         return cameras.with_links(site_map, [*proposed, *(site_map.links if keep_others else ())])
 
     def _erase_cut_tracks(self, old: Site) -> None:
-        """Tracks of a whole split screen belong to none of its panes."""
+        """Tracks of a whole split screen belong to none of its panes, nor a deleted camera's."""
         kept = {recording.id for recording in as_edited(old, self.map).recordings}
         if screens := {each.camera for each in old.recordings if each.id not in kept}:
             erase(old, Scope(tuple(screens)), plates_only=False)

@@ -6,7 +6,9 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import pytest
 
 from tracer_core.model.errors import TracerError
+from tracer_core.site.hashes import hash_remaining
 from tracer_core.site.importing import archives
+from tracer_core.site.store import Site
 
 VIDEO = "ch01_20260504110000.mp4"
 
@@ -79,3 +81,12 @@ def test_a_failed_import_removes_what_it_unpacked(disk, pack):
     with pytest.raises(TracerError, match=r"absent\.csv"):
         disk.site(links=Path("absent.csv"))
     assert not Path("site").exists()
+
+
+def test_unpacked_footage_moves_with_its_site(disk, pack):
+    pack(VIDEO)
+    disk.site()
+    moved = Site.open(Path("site").rename("moved"))
+    [recording] = moved.recordings_of("Bakery")
+    assert [path.resolve() for path in files_under("moved/unpacked")] == [Path(recording.path)]
+    assert hash_remaining(moved) == []

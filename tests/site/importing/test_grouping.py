@@ -130,3 +130,29 @@ def test_hundreds_of_files_are_read_in_processes_and_keep_their_order(disk):
     Path("footage", names.pop(100)).write_bytes(b"junk")
     assert list(cameras_by_file(disk.site())) == names
     assert len(disk.report.skipped) == 1
+
+
+def test_two_makers_first_channels_in_one_folder_are_two_cameras(disk):
+    disk.put("ch01_20260504090000.mp4", "2026-05-04/001/dav/09/09.00.00-09.00.03[M][0@0][0].dav")
+    assert len(set(cameras_by_file(disk.site()).values())) == 2
+
+
+@pytest.mark.parametrize("cameras", [None, "id\n08\n09\n10\n"])
+def test_numbered_cameras_in_a_days_folder_are_not_taken_for_hours(disk, cameras):
+    files = {
+        f"2026-05-04/{camera}/v_20260504_{hour}0000.mp4": camera
+        for camera in ("08", "09", "10")
+        for hour in ("09", "10")
+    }
+    disk.put(*files)
+    assert cameras_by_file(disk.site(cameras=cameras)) == files
+
+
+def test_folders_of_days_and_hours_are_one_camera(disk):
+    disk.put(
+        "bank/2026-05-04/09/ch01_20260504085959.mp4",
+        "bank/2026-05-04/10/ch01_20260504103000.mp4",
+        "bank/Day 2/ch01_20260505090000.mp4",
+        "bank/Wednesday/ch01_20260506090000.mp4",
+    )
+    assert list(cameras_by_file(disk.site()).values()) == ["bank"] * 4

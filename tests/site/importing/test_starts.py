@@ -157,3 +157,11 @@ def test_a_time_zone_holds_for_the_whole_recorder_and_is_kept_in_its_clocks(disk
     save_site(Path("site"), disk.sources(), draft, ignore_progress)
     zones = [clock.timezone for clock in Site.open(Path("site")).clocks.values()]
     assert zones == ["Europe/London", "Europe/London", ""]
+
+
+def test_names_without_seconds_are_used_unless_their_files_would_overlap(disk):
+    disk.put("gate/a_20260504_1100.mp4", "gate/a_20260504_1105.mp4", "gate/a_20260504_1105 (2).mp4")
+    [recording] = disk.site().recordings
+    assert recording.recorder_start_s == 1_777_885_200  # 09:00 UTC
+    assert recording.start_source == "file name, to the minute"
+    assert ["overlaps" in each.reason for each in disk.report.skipped] == [True, True]

@@ -17,7 +17,13 @@ from tracer_core.site.importing import probing
 from tracer_core.site.importing.ledger import left_out
 from tracer_core.site.rows import write_rows
 from tracer_core.site.store import Site
-from tracer_core.workflow.footage import Corrections, add_footage, finish_footage, relink
+from tracer_core.workflow.footage import (
+    Corrections,
+    add_footage,
+    correct_recordings,
+    finish_footage,
+    relink,
+)
 
 FIRST, SECOND = "inn/ch01_20260504110000.mp4", "inn/ch01_20260504110003.mp4"
 
@@ -152,3 +158,13 @@ def test_a_namesake_that_differs_in_one_middle_byte_is_not_relinked(disk):
     [missing] = relink(site, moved, ignore_progress).missing
     assert "has its name but not its content" in missing.reason
     assert now().recordings == site.recordings
+
+
+def test_one_file_given_to_another_camera_does_not_take_later_ones_along(disk, site):
+    disk.put("inn/ch01_20260504110006.mp4")
+    add()
+    add(disk.put("spa/a_20260504_120000.mp4"), camera="spa")
+    correct_recordings(now(), [3], "spa", None)
+    disk.put("inn/ch01_20260504110009.mp4")
+    add()
+    assert [each.camera for each in now().recordings] == ["inn", "inn", "spa", "spa", "inn"]

@@ -14,6 +14,7 @@ _ANGLE = re.compile(
 )
 _WELL_KNOWN_TEXT = re.compile(r"(?:srid=\d+;)?(?:multi)?point ?z? ?\(+ ?(\S+) ([^\s),]+).*")
 _GEOJSON_TEXT = re.compile(r"\{.*coordinates\W+?[\[(]+([-\d.]+), ?([-\d.]+).*")
+_AFTER_ADDRESS = re.compile(r".+(\(-?\d+\.\d+, ?-?\d+\.\d+\))")  # Socrata's "Main St (41.1, -8.6)"
 _MARKS = str.maketrans("−–’\u2032‘”″º˚", "--'''\"\"°°")
 _LONGEST = 120
 _COMPASS = "n nne ne ene e ese se sse s ssw sw wsw w wnw nw nnw".split()  # noqa: SIM905
@@ -52,7 +53,7 @@ def position_in(text: str, latitude_first: bool) -> Point | None:
     if point := _WELL_KNOWN_TEXT.fullmatch(plain) or _GEOJSON_TEXT.fullmatch(plain):
         halves = [point[2], point[1]]
     else:
-        halves = _halves(plain.strip("()[] "))
+        halves = _halves(_AFTER_ADDRESS.sub(r"\1", plain).strip("()[] "))
         if len(halves) == 2 and (re.search("[ns]", halves[1]) or not latitude_first):
             halves = halves if re.search("[ns]", halves[0]) else halves[::-1]
     match [degrees_in(half) for half in halves]:

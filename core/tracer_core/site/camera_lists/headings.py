@@ -23,8 +23,8 @@ POSITION_FIELDS = (Field.LATITUDE, Field.LONGITUDE, Field.LAT_LON, Field.LON_LAT
 # as its first or last word.
 _NAMES = {
     Field.ID: """id | cameraid camid camera cam cameranumber camerano cameranr cameracode cctvid key
-        code siteid deviceid assetid ref reference identifier identifiant codigo kennung kamera
-        kameraid camara numero nummer number no nr num 編號 编号 objectid fid gid index""",
+        code siteid deviceid assetid asset ref reference identifier identifiant codigo kennung
+        kamera kameraid camara numero nummer number no nr num 編號 编号 objectid fid gid index""",
     Field.NAME: """name | cameraname cameralabel label title displayname commonname locationname
         sitename cameralocation location description desc locationdescription intersection nom
         nome nombre naam namn nazwa bezeichnung standort libelle titre descricao descripcion
@@ -36,8 +36,8 @@ _NAMES = {
         lengtegraad 經度 经度 経度 долгота 경도 x xcoord xcoordinate coordx
         pointx wgs84x gpsx easting""",
     Field.LAT_LON: """| latlon latlng latlong latitudelongitude geometry thegeom geom wkt geopoint2d
-        geopoint geolocation coordinates coords coordinate position gps point location shape
-        coordonnees coordenadas koordinaten""",
+        geopoint geolocation coordinates coords coordinate position gps point location location1
+        shape coordonnees coordenadas koordinaten""",
     Field.LON_LAT: "| lonlat lnglat longlat longitudelatitude xy",
     Field.HEADING: """heading bearing azimuth | azimut azimute facing viewdirection cameradirection
         direction orientation dir richtung blickrichtung direcao direccion""",

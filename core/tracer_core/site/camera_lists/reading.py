@@ -76,7 +76,7 @@ def _read_sheet(path: Path) -> CameraTable:
         for line, cells in records_under(path, header, MAX_CAMERAS)
     ]
     others = [each for each in entries[:1] if _gives_units(each)]
-    others += [each for each in entries[1:][-1:] if _gives_totals(each)]
+    others += [each for each in entries[1:][-1:] if _gives_totals(each, entries[-2])]
     remarks = tuple(f"Left out {each.place}, which holds units or totals." for each in others)
     kept = tuple(each for each in entries if each not in others)
     return CameraTable(path, header.headings, kept, remarks)
@@ -86,8 +86,10 @@ def _gives_units(entry: Entry) -> bool:
     return all(cell.strip("()[]").casefold() in _UNITS for cell in entry.cells)
 
 
-def _gives_totals(entry: Entry) -> bool:
-    return next(filter(None, entry.cells)).rstrip(":").casefold() in ("total", "totals", "sum")
+def _gives_totals(entry: Entry, above: Entry) -> bool:
+    """A row as full as the one above is a camera, such as one at a Total petrol station."""
+    word = next(filter(None, entry.cells)).rstrip(":").casefold()
+    return word in ("total", "totals", "sum") and entry.cells.count("") > above.cells.count("")
 
 
 def _likeness_to_header(cells: Sequence[str]) -> float:

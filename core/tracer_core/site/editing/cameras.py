@@ -86,6 +86,17 @@ def merge(site: SiteMap, camera: str, into: str, filmed: frozenset[str]) -> Site
     return _retire(with_camera(site, kept), Retired(gone, (Heir(kept.id),)))
 
 
+def delete(site: SiteMap, camera: str) -> SiteMap:
+    """The road is still there, so the cameras that led to it now lead to those beyond it."""
+    gone = camera_of(site, camera)
+    if len(site.cameras) == 1:
+        raise TracerError(f"'{gone.id}' is the only camera, and a site needs one.")
+    before = (each.source for each in site.links if each.target == gone.id)
+    beyond = (each.target for each in site.links if each.source == gone.id)
+    past = (Link(source, target) for source, target in product(before, beyond) if source != target)
+    return _retire(with_links(site, [*site.links, *past]), Retired(gone, ()))
+
+
 def cut(site: SiteMap, camera: str, panes: Sequence[Box]) -> SiteMap:
     """The new cameras start where the screen stood, share its clock, and lead to each other."""
     screen = camera_of(site, camera)

@@ -28,9 +28,7 @@ class Handover:
     def after(self, retired: Retired, cameras: Sequence[Camera], ids: Iterator[int]) -> "Handover":
         """`ids` number the recordings of panes. No frame's wall time changes."""
         gone = retired.camera.id
-        clocks = {
-            id_: clock for id_, clock in self.clocks.items() if id_ != gone or retired.was_cut
-        }
+        clocks = {id_: c for id_, c in self.clocks.items() if id_ != gone or not retired.was_merged}
         own, filmed = self._clock(gone), {each.camera for each in self.recordings}
         if retired.was_cut and gone not in filmed:
             raise TracerError(f"Camera '{gone}' has no footage to cut. Add its footage first.")
@@ -57,7 +55,7 @@ def handed_over(
     """A merged recording keeps its id. A split screen's stays, and its panes' are new."""
     for recording in recordings:
         is_own = recording.camera == retired.camera.id
-        if retired.was_cut or not is_own:
+        if not (retired.was_merged and is_own):
             yield recording
         for heir in retired.heirs if is_own else ():
             if heir.pane:

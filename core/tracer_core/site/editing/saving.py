@@ -38,7 +38,7 @@ def write_edits(opened: Site, edited: SiteMap, before_commit: Callable[[Site], N
         new = _handed_over(old, edited, next_recording_ids(db))
         for retired in new.map.retired[len(old.map.retired) :]:
             _hand_over_history(db, retired)
-            if not retired.was_cut:
+            if retired.was_merged:
                 db.conn.execute("DELETE FROM clocks WHERE camera = ?", [retired.camera.id])
         write_map(db, new.map)
         write_rows(db, Clock, new.clocks.values())
@@ -58,13 +58,13 @@ def _handed_over(site: Site, edited: SiteMap, ids: Iterator[int]) -> Site:
 
 def _hand_over_history(db: Database, retired: Retired) -> None:
     gone = retired.camera.id
-    if retired.was_cut:
-        batches = db.execute("SELECT DISTINCT batch FROM visits WHERE camera = ?", [gone])
-        if numbers := ", ".join(str(number) for (number,) in batches):
-            raise TracerError(
-                f"The traffic history has visits to '{gone}' (batch {numbers}), and cannot say in "
-                "which pane. Remove those batches, then cut it."
-            )
-    heir = retired.heirs[0].camera
-    db.conn.execute("UPDATE visits SET camera = ? WHERE camera = ?", [heir, gone])
+    batches = db.execute("SELECT DISTINCT batch FROM visits WHERE camera = ?", [gone]).fetchall()
+    if retired.was_merged:
+        heir = retired.heirs[0].camera
+        db.conn.execute("UPDATE visits SET camera = ? WHERE camera = ?", [heir, gone])
+    elif numbers := ", ".join(str(number) for (number,) in batches):
+        raise TracerError(
+            f"The traffic history has visits to '{gone}' (batch {numbers}), which no camera could "
+            f"take over. Remove those batches, then {'cut' if retired.was_cut else 'delete'} it."
+        )
     db.conn.execute("DELETE FROM predictor WHERE weights IS NOT NULL")  # they name the camera

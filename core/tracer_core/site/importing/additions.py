@@ -15,6 +15,7 @@ from tracer_core.site.importing.draft import Draft
 from tracer_core.site.importing.entry import Skipped
 from tracer_core.site.importing.ledger import footage_sources, held_files, left_out, write_footage
 from tracer_core.site.importing.scan import real_paths, scan
+from tracer_core.site.map_rows import read_retired, write_retired
 from tracer_core.site.rows import read_rows, write_rows
 from tracer_core.site.store import Site
 
@@ -34,13 +35,14 @@ def draft_addition(
         site.map.timezone,
         frozenset(cameras),
         cameras,
-        held_files(site),
+        [each for each in held_files(site) if each.recording.camera in cameras],
         zones | {screen.id: zones[camera] for camera, screen in screens.items()},
     )
     reason = "It is no longer there. Connect its drive, or relink the footage."
     draft.unreadable += [Skipped(path, reason) for path in earlier if path not in draft.sources]
     passed_over = {each.path for each in left_out(site) if each.settled}.difference(given)
-    seen = {*map(str, passed_over), *(recording.path for recording in site.recordings)}
+    had = site.recordings if given else (*site.recordings, *site.uncut)
+    seen = {*map(str, passed_over), *(recording.path for recording in had)}
     scan(draft, site.folder, times, on_progress, lambda path: str(path) not in seen)
     return draft
 
@@ -49,9 +51,13 @@ def save_addition(site: Site, draft: Draft) -> ImportReport:
     """All of it or none. A new camera gets proposed links, and the clock of its recorder."""
     with SITE_FILE.writing(site.folder / FILE_NAME) as db:
         old = read_rows(db, Camera)
-        had = {camera.id for camera in (*old, *(gone.camera for gone in site.map.retired))}
-        new = [camera for camera in draft.cameras_kept if camera.id not in had]
         filmed = {entry.camera for entry in draft.ready}
+        # A deleted camera that is given footage comes back, with all that it had.
+        retired = [r for r in read_retired(db) if r.heirs or r.camera.id not in filmed]
+        write_retired(db, retired)
+        had = {camera.id for camera in (*old, *(gone.camera for gone in retired))}
+        deleted = {gone.camera.id: gone.camera for gone in site.map.retired}
+        new = [deleted.get(each.id, each) for each in draft.cameras_kept if each.id not in had]
         changed = [
             replace(camera, recorder=draft.cameras[camera.id].recorder)
             for camera in old

@@ -14,8 +14,7 @@ from tracer_core.site.hashes import sample_file
 from tracer_core.site.importing.entry import Found, Skipped
 from tracer_core.site.importing.listing import Listing, may_matter
 from tracer_core.site.limits import MAX_FOOTAGE_FILES, MAX_UNPACKED_GB, MAX_ZIP_RATIO
-
-UNPACKED = "unpacked"
+from tracer_core.site.unpacked import DIGEST_LENGTH, UNPACKED
 
 _CHUNK_BYTES = 4 * 2**20
 _SPARE_BYTES = 500 * 10**6  # left free for the site and the case
@@ -47,7 +46,7 @@ def _unpack(
 ) -> tuple[Path, Path]:
     """Its folder and that one's root. They repeat the names above it, which may tell the camera."""
     try:
-        top = unpacked / sample_file(archive.path, archive.path.stat().st_size)[:12]
+        top = unpacked / sample_file(archive.path, archive.path.stat().st_size)[:DIGEST_LENGTH]
         root = top / archive.root.name
         folder = root / archive.path.relative_to(archive.root).with_suffix("")
         if not folder.exists():

@@ -12,6 +12,7 @@ from tracer_core.footage.written_times import WrittenTime
 class StartSource(StrEnum):
     NONE = ""
     NAME = "file name"
+    NAME_MINUTE = "file name, to the minute"
     METADATA = "metadata in the file"
     TABLE = "table of times"
     PICTURE = "clock in the picture, confirmed"

@@ -1,13 +1,13 @@
 """Files that share a place and a label, and whether two such groups are one camera."""
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import UTC
 from itertools import combinations
 from pathlib import PurePath
 
-from tracer_core.footage.names import FileName, Label, read_name
+from tracer_core.footage.names import FileName, Label, number_in_day, read_name
 from tracer_core.model.network import Camera
 from tracer_core.site.camera_ids import id_key
 from tracer_core.site.importing.entry import Entry
@@ -37,10 +37,10 @@ class Group:
         return "".join(self.name.place[-1:])
 
 
-def groups_of(entries: Iterable[Entry]) -> list[Group]:
+def groups_of(entries: Sequence[Entry]) -> list[Group]:
     groups: dict[object, Group] = {}
-    for entry in entries:
-        name, root = entry.video.name, entry.found.root
+    for entry, name in zip(entries, _names(entries), strict=True):
+        root = entry.found.root
         first = "".join(entry.path.parts[len(root.parts) : -1][:1])
         key = name.place, loose_key(name.label), first
         if key not in groups:
@@ -48,6 +48,15 @@ def groups_of(entries: Iterable[Entry]) -> list[Group]:
             groups[key] = Group(name, root, first, name.place[len(above) :])
         groups[key].entries.append(entry)
     return list(groups.values())
+
+
+def _names(entries: Sequence[Entry]) -> Iterator[FileName]:
+    """Where a day's numbered folders are cameras, so is the one that looks like its files' hour."""
+    numbered = [(entry.video.name, number_in_day(entry.path)) for entry in entries]
+    by_camera = {name.place[:-1] for name, number in numbered if name.place[-1:] == (number,)}
+    for name, number in numbered:
+        is_camera = number and name.place in by_camera
+        yield replace(name, place=(*name.place, number)) if is_camera else name
 
 
 def merged(together: list[Group]) -> list[Group]:

@@ -39,7 +39,8 @@ def held_files(site: Site) -> list[Held]:
 
 def write_footage(db: Database, draft: Draft) -> int:
     """How many recordings it adds. Their ids follow the highest that the site has ever had."""
-    there = {path for (path,) in db.execute("SELECT path FROM recordings")}
+    held = db.execute("SELECT path FROM recordings WHERE camera IN (SELECT id FROM cameras)")
+    there = {path for (path,) in held}
     ready = [entry for entry in draft.ready if str(entry.path) not in there]
     add_recordings(db, list(map(_recording, next_recording_ids(db), ready)))
     db.conn.executemany(

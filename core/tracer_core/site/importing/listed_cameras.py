@@ -17,10 +17,12 @@ Earlier = Mapping[tuple[tuple[str, ...], str], tuple[FileName, Camera]]
 
 
 def earlier_names(known: Iterable[Recording], listed: Sequence[Camera]) -> Earlier:
-    """By place and label, a name that the site has and the camera that it was last given."""
+    """By place and label, a name that the site has and the camera that has most such files."""
     by_id = {camera.id: camera for camera in listed}
-    names = ((read_name(PurePath(r.path)), by_id[r.camera]) for r in known if not r.pane)
-    return {_key(name): (name, camera) for name, camera in names}
+    names = [(read_name(PurePath(r.path)), r.camera) for r in known if not r.pane]
+    files = Counter((_key(name), camera) for name, camera in names)
+    names.sort(key=lambda each: files[_key(each[0]), each[1]])
+    return {_key(name): (name, by_id[camera]) for name, camera in names}
 
 
 def match_listed(groups: Sequence[Group], listed: Sequence[Camera], earlier: Earlier) -> None:

@@ -11,12 +11,12 @@ from tracer_core.model.progress import OnProgress, Progress
 from tracer_core.model.wording import count
 from tracer_core.site.database import FILE_NAME, SITE_FILE
 from tracer_core.site.hashes import UnreadableFile, hash_file, sample_file
-from tracer_core.site.importing.archives import UNPACKED
 from tracer_core.site.importing.entry import Skipped
 from tracer_core.site.importing.ledger import footage_sources
 from tracer_core.site.importing.listing import list_files
 from tracer_core.site.importing.scan import real_paths, refuse_within_footage
 from tracer_core.site.store import Site
+from tracer_core.site.unpacked import UNPACKED
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from pathlib import Path
 from tracer_core.footage.written_times import WrittenTime
 from tracer_core.model.errors import TracerError
 from tracer_core.model.progress import OnProgress, Progress
-from tracer_core.site.importing.archives import UNPACKED, unpack_all
+from tracer_core.site.importing.archives import unpack_all
 from tracer_core.site.importing.copies import leave_out_copied_folders
 from tracer_core.site.importing.draft import Draft
 from tracer_core.site.importing.entry import Entry, Found, Skipped, StartSource, Video
@@ -18,6 +18,7 @@ from tracer_core.site.importing.listing import list_files
 from tracer_core.site.importing.probing import probe_all
 from tracer_core.site.importing.sidecars import apply_tables
 from tracer_core.site.limits import MAX_CAMERAS
+from tracer_core.site.unpacked import UNPACKED
 
 
 def real_paths(paths: Iterable[Path]) -> tuple[Path, ...]:
@@ -79,7 +80,8 @@ def _entry(found: Found, video: Video) -> Entry:
     """The name comes first, because the time in a file is often when it was exported."""
     entry = Entry(found, video)
     if video.name.starts:
-        entry.read_from(StartSource.NAME, *video.name.starts)
+        source = StartSource.NAME_MINUTE if video.name.to_the_minute else StartSource.NAME
+        entry.read_from(source, *video.name.starts)
     elif video.header.stated_start:
         entry.read_from(StartSource.METADATA, WrittenTime(video.header.stated_start))
     return entry

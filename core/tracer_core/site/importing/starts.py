@@ -20,6 +20,12 @@ _MEETS_S = 10.0
 # Swapping day and month moves a date by 27 days or more.
 _NEAR_S = 3 * DAY_S
 _GIVE = "Give its start, or have the clock in its picture read."
+_WHY_OVERLAPPING = {
+    StartSource.METADATA: "The time in its metadata overlaps another file's of this camera, so it "
+    "may be when they were exported.",
+    StartSource.NAME_MINUTE: "The minute in its name overlaps another file's of this camera, so it "
+    "may be only a number.",
+}
 
 
 def settle_starts(
@@ -32,7 +38,7 @@ def settle_starts(
         if not entry.left_out:
             by_camera[entry.camera].append(entry)
     for same_camera in by_camera.values():
-        _doubt_export_times(same_camera)
+        _doubt_overlaps(same_camera)
     if any(entry.choices for entry in entries):
         spans = defaultdict(list)
         for each in known:
@@ -83,17 +89,14 @@ def _narrow(entry: Entry, fits: Callable[[Choice], bool], by: str = _BY_NEIGHBOU
         entry.start_s, entry.settled_by, entry.choices = entry.choices[0].start_s, by, ()
 
 
-def _doubt_export_times(entries: Sequence[Entry]) -> None:
+def _doubt_overlaps(entries: Sequence[Entry]) -> None:
     """One camera cannot have filmed two files at once, but they can be exported together."""
-    stated = [(e.start_s, e) for e in entries if e.source is StartSource.METADATA and e.start_s]
+    stated = [(e.start_s, e) for e in entries if e.source in _WHY_OVERLAPPING and e.start_s]
     for (start_s, first), (next_s, second) in pairwise(sorted(stated, key=lambda each: each[0])):
         if next_s - start_s < first.duration_s / 2:
             for entry in (first, second):
                 entry.start_s = None
-                entry.question = (
-                    "The time in its metadata overlaps another file's of this camera, so it may "
-                    f"be when they were exported. {_GIVE}"
-                )
+                entry.question = f"{_WHY_OVERLAPPING[entry.source]} {_GIVE}"
 
 
 def _settle_dates(entries: Sequence[Entry], known_s: list[float]) -> None:
