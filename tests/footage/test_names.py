@@ -118,6 +118,11 @@ def test_a_name_without_seconds_gives_its_minute(stem):
     assert [each.at for each in name.starts] == [datetime.fromisoformat("2026-05-04 09:05")]
 
 
+@pytest.mark.parametrize("stem", ["IMG_20260504_1234", "clip 2026-05-04 0915"])
+def test_a_phones_file_counter_is_no_time(stem):
+    assert name_of(f"{stem}.mp4").starts == ()
+
+
 def test_windows_paths_read_alike():
     name = read_name(PureWindowsPath(r"E:\shop\2024-03-09\14\front\05.30.mp4"))
     assert (name.place, name.label, name.starts[0].at.minute) == (("shop",), "front", 5)

@@ -35,6 +35,7 @@ _STREAM = re.compile(r"[-_ ](?:main|sub|extra\d?)(?:[-_ ]?stream)?(?![a-z\d])", 
 _SUBSTREAM = re.compile(r"^RecS|\d_(?:sub|extra\d?)_", _FLAGS)
 _COPY = re.compile(r"^copy of |(?: - copy| copy| ?\(\d+\))+$", _FLAGS)
 _ANY_VIDEO = re.compile(r"clip|export|file|img|mov|part|rec(?:ord(?:ing)?)?|vid(?:eo)?", _FLAGS)
+_COUNTED = re.compile(rf"(?:{_ANY_VIDEO.pattern})[-_ ]?{_DATE}[-_ ]\d{{4}}", _FLAGS)
 _FILED_EARLY = timedelta(minutes=1)  # the first file of an hour may begin just before it
 _PADDING = "-_.,@[]() "
 
@@ -90,7 +91,8 @@ def read_name(path: PurePath) -> FileName:
         name = FileName(_place(path.parent.parent), camera, Label.CAMERA, "")
     else:
         stamp = _stamp_in(stem) or _stamp_under_date_folder(whole, stem)
-        minute = None if stamp and stamp.readings else find_minute(stem)
+        is_timed = (stamp and stamp.readings) or _COUNTED.fullmatch(stem)
+        minute = None if is_timed else find_minute(stem)
         stamp = minute or stamp
         name = _camera_in(whole, stem, stamp, _place_of(path, stamp))
         name = replace(name, to_the_minute=True) if minute else name
