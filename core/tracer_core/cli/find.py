@@ -33,9 +33,10 @@ from tracer_core.workflow import find_words
 from tracer_core.workflow.batch import run_to_end
 from tracer_core.workflow.cases import case_on
 from tracer_core.workflow.details import hash_sources
-from tracer_core.workflow.find import Finder, check_scope
+from tracer_core.workflow.find import Finder
 from tracer_core.workflow.find_examples import footage_example, open_photo, photo_example
 from tracer_core.workflow.find_training import learned_text, train_ranking
+from tracer_core.workflow.indexing import check_scope
 from tracer_core.workflow.investigation import Investigation
 
 app = typer.Typer()

@@ -7,6 +7,7 @@ import unicodedata
 from tracer_core.model.errors import TracerError
 from tracer_core.model.plate_text import (
     ALPHABET,
+    LEAST_PART,
     MOST_CHARACTERS,
     folded,
     latin_capitals,
@@ -14,7 +15,7 @@ from tracer_core.model.plate_text import (
     plate_characters,
 )
 
-_CONFUSED_SCORE, _DROPPED_SCORE = 0.85, 0.7
+_CONFUSED_SCORE, _DROPPED_SCORE, _PART_SCORE = 0.85, 0.7, 0.55
 # Each allowance lets in other plates, so it takes this many known characters to earn one.
 _KNOWN_PER_ALLOWANCE = 3
 _LEAST_KNOWN_TO_DROP = 6
@@ -37,10 +38,9 @@ class PlatePattern:
         self._least = _CONFUSED_SCORE ** (min(known // _KNOWN_PER_ALLOWANCE, 2) + 0.5)
         # fnmatch's expressions never backtrack over a star.
         self._may_match = re.compile("|".join(fnmatch.translate(_lax(f)) for f in self._forms))
-
-    @property
-    def is_whole(self) -> bool:
-        return self.text.isalnum()
+        # What a whole plate reads as when its other end is hidden, or missed.
+        lengths = range(LEAST_PART, known) if self.text.isalnum() else ()
+        self.parts = frozenset(end for n in lengths for end in (pattern[:n], pattern[-n:]))
 
     def score(self, text: str | None) -> float:
         """1 for a plate that fits, less for one that fits if slightly misread, otherwise 0."""
@@ -48,10 +48,11 @@ class PlatePattern:
             return 0.0
         plain = text.isascii() and text.isalnum()
         plate = folded(text.upper() if plain else plate_characters(text))
+        as_part = _PART_SCORE if plate in self.parts else 0.0
         if not self._may_match.match(plate):
-            return 0.0
+            return as_part
         best = max(most * _fit(form, plate) for form, most in self._forms.items())
-        return best if best >= self._least else 0.0
+        return best if best >= self._least else as_part
 
 
 def _tidied(typed: str) -> str:

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 ALPHABET = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 MOST_CHARACTERS = 12
+LEAST_PART = 4  # characters of a half-hidden plate that are worth comparing
 CONFUSED_COST, DROPPED_COST, CHANGED_COST = 0.35, 0.7, 1.0
 
 # Many plate typefaces draw each pair alike, so a picture cannot tell them apart.

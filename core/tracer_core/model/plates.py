@@ -10,7 +10,7 @@ from typing import TypeVar
 import numpy as np
 
 from tracer_core.model.picture import Box, Floats, Image
-from tracer_core.model.plate_text import CHANGED_COST, folded, misreading_cost
+from tracer_core.model.plate_text import CHANGED_COST, LEAST_PART, folded, misreading_cost
 
 LEAST_VEHICLE_PX = 120  # in a narrower box, a plate's characters are under 5 px wide
 FINGERPRINT_SIZE = 256
@@ -29,7 +29,6 @@ _RATIO_BY_COST = (
     (2.8, LEAST_RATIO),
 )
 _RATIO_BY_LIKENESS = ((0.05, 0.5), (0.25, 1), (0.45, 1), (0.6, 3), (0.8, 30))
-_LEAST_PART = 4  # characters of a half-hidden plate that are worth comparing
 _MAJORITY = 2 / 3
 # Frames of one track share their blur and their angle, so each further one counts for less.
 _REPEAT_WEIGHT = 0.35
@@ -39,10 +38,14 @@ _Choice = TypeVar("_Choice", int, str)
 
 @dataclass(frozen=True, eq=False)
 class PlateView:
-    """A picture of one vehicle. `others` are the vehicles that overlap it, in its own pixels."""
+    """A picture of one vehicle. `others` are the vehicles that overlap it, in its own pixels.
+
+    One that `is_sole` has no other frames to make up for it, and is worth a longer search.
+    """
 
     crop: Image
     others: tuple[Box, ...] = ()
+    is_sole: bool = False
 
 
 @dataclass(frozen=True)
@@ -136,7 +139,7 @@ def agreement(a: Plate | None, b: Plate | None) -> Agreement:
 def _cost(first: str, second: str) -> float:
     short, long = sorted((folded(first), folded(second)), key=len)
     cost = misreading_cost(short, long)
-    return min(cost, CHANGED_COST) if len(short) >= _LEAST_PART and short in long else cost
+    return min(cost, CHANGED_COST) if len(short) >= LEAST_PART and short in long else cost
 
 
 def _on_curve(at: float, curve: Sequence[tuple[float, float]]) -> float:

@@ -19,13 +19,12 @@ from tracer_core.model.errors import TracerError
 from tracer_core.model.finding import Answer, Searched, Wanted
 from tracer_core.model.progress import OnProgress, Progress, ignore_progress
 from tracer_core.model.recording import Span
-from tracer_core.model.tracks import Scope
 from tracer_core.site.history import Batch
 from tracer_core.site.sqlite_file import CannotWrite
-from tracer_core.site.store import Site
 from tracer_core.workflow.calibrate import site_calibration
 from tracer_core.workflow.find_training import stored_networks
 from tracer_core.workflow.find_words import searched_text
+from tracer_core.workflow.indexing import check_scope
 from tracer_core.workflow.indexing_words import length
 from tracer_core.workflow.investigation import Investigation
 
@@ -35,13 +34,6 @@ if TYPE_CHECKING:
 
 # Until a query has its own pace, it assumes this much work for each second of this much footage.
 USUAL_PACE, USUAL_PACE_S = 0.25, 10.0
-
-
-def check_scope(site: Site, scope: Scope) -> None:
-    if scope.span.end_s <= scope.span.start_s:
-        raise TracerError("The end of that time range is not after its start. Correct one of them.")
-    if not TrackStore(site, "").timetable.sections(scope):
-        raise TracerError("There is no footage at those cameras and times. Choose others.")
 
 
 class Finder:

@@ -12,12 +12,13 @@ from tracer_core.model.errors import TracerError
 from tracer_core.model.events import Sighting
 from tracer_core.model.finding import Example, Origin
 from tracer_core.model.picture import Box, Image
-from tracer_core.model.plates import PlateView, view_of, vote
+from tracer_core.model.plates import PlateView, view_of
 from tracer_core.model.recording import Moment, Span
 from tracer_core.model.vision import Vision
 from tracer_core.model.wording import SiteWords
 from tracer_core.site.hashes import hash_file
 from tracer_core.workflow.investigation import SMALLEST_BOX_PX, Investigation, box_in_frame
+from tracer_core.workflow.plates import plate_in
 
 KEPT_SIDE_PX = 480  # of the picture that goes into the case's log
 
@@ -55,7 +56,7 @@ def photo_example(photo: Photo, box: Box, vision: Vision) -> Example:
             "pixels when upright. Give X1,Y1,X2,Y2 within it."
         )
     view = _view(photo.image, inside, photo.vehicles)
-    features, plate = vision.describe([view.crop])[0], vote(vision.read_plates([view]))
+    features, plate = vision.describe([view.crop])[0], plate_in(view, vision)
     return Example(photo.source, _kept(view.crop), features, plate)
 
 
@@ -75,7 +76,7 @@ def footage_example(investigation: Investigation, moment: Moment, box: Box) -> E
         return Example(source, picture, track.features, track.plate, origin)
     found = investigation.vehicles_in(moment)
     view = _view(frame, sighting.box, tuple(map(found.box, range(len(found)))))
-    features, plate = vision.describe([view.crop])[0], vote(vision.read_plates([view]))
+    features, plate = vision.describe([view.crop])[0], plate_in(view, vision)
     origin = Origin(sighting, Span(moment.time_s, moment.time_s))
     return Example(source, picture, features, plate, origin)
 

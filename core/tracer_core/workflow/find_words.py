@@ -34,8 +34,11 @@ def searched_text(answer: Answer) -> str:
     if filters := " ".join(filter(None, (wanted.colour, wanted.kind))):
         text += f", of which {searched.compared:,} passed the filter “{filters}”"
     text += f". Readable plates: {searched.plates_read:,} of {searched.compared:,}."
-    if wanted.pattern and not wanted.example and searched.plates_read < searched.compared:
-        text += " The vehicle may be among those whose plate could not be read."
+    if wanted.pattern and not wanted.example:
+        if searched.plates_read < searched.compared:
+            text += " The vehicle may be among those whose plate could not be read."
+        elif not searched.plates_fitting:
+            text += " The vehicle may still have passed: Tracer can miss one, or misread its plate."
     if not searched.is_complete:
         text += f" {length(searched.footage_s - searched.searched_s)} was not searched."
     return text

@@ -78,13 +78,18 @@ def delete_index(site: Site, scope: Scope, plates_only: bool = False) -> int:
     return erase(site, _checked(scope), plates_only)
 
 
+def check_scope(site: Site, scope: Scope) -> None:
+    """Before indexing it or searching it."""
+    if not TrackStore(site, "").timetable.sections(_checked(scope)):
+        raise TracerError(
+            "There is no footage at those cameras and times. Choose others, or add footage."
+        )
+
+
 class _Run:
     def __init__(self, store: TrackStore, scope: Scope, on_progress: OnProgress) -> None:
-        self._store, self._scope, self._on_progress = store, _checked(scope), on_progress
-        if not store.timetable.sections(scope):
-            raise TracerError(
-                "There is no footage at those cameras and times. Choose others, or add footage."
-            )
+        self._store, self._scope, self._on_progress = store, scope, on_progress
+        check_scope(store.site, scope)
         self.pieces = pieces_of(store.missing(scope))
         self._all_s, self._done_s = total_s(self.pieces), 0.0
         self._began_s = time.monotonic()

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from tracer_core.footage.photos import read_photo
@@ -32,8 +33,13 @@ def read_photo_plates(
     plates = []
     for done, photo in enumerate(photos):
         on_progress(Progress("Reading plates", done / len(photos)))
-        plates.append(vote(vision.read_plates([_subject(read_photo(photo), vision)])))
+        plates.append(plate_in(_subject(read_photo(photo), vision), vision))
     return plates
+
+
+def plate_in(view: PlateView, vision: Vision) -> Plate | None:
+    """From the only picture that there is of a vehicle."""
+    return vote(vision.read_plates([replace(view, is_sole=True)]))
 
 
 def _subject(picture: Image, vision: Vision) -> PlateView:

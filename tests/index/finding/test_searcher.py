@@ -8,7 +8,7 @@ from tracer_core.index.finding.ranking import Ranking
 from tracer_core.index.finding.searcher import Searcher
 from tracer_core.index.store import TrackStore
 from tracer_core.model.audit import HashedFile
-from tracer_core.model.finding import Example, Origin, Wanted
+from tracer_core.model.finding import Answer, Example, Origin, Searched, Wanted
 from tracer_core.model.network import Link
 from tracer_core.model.plate_pattern import PlatePattern
 from tracer_core.model.plates import Plate, fingerprint_of
@@ -18,7 +18,7 @@ from tracer_core.model.tracks import Scope
 from tracer_core.routes.network import RouteNetwork
 from tracer_core.vision.features import COLOUR_NAMES
 from tracer_core.workflow.find_levels import stored_calibration
-from tracer_core.workflow.find_words import looks_text
+from tracer_core.workflow.find_words import looks_text, searched_text
 from tracer_core.workflow.indexing import delete_index
 
 
@@ -109,6 +109,13 @@ def test_a_plate_query_misses_no_plate_that_fits(desk, typed):
     assert (answer.searched.plates_read, answer.searched.plates_fitting) == (9, len(fitting))
 
 
+def test_a_plate_of_which_only_one_end_was_read_is_found_after_the_whole(desk):
+    desk.add({"plate": Plate(text, 1)} for text in ("AA85", "5YMD", "AA85YMD", "A85Y", "AA58"))
+    [answer] = desk.answers(Wanted(pattern=PlatePattern("AA85 YMD")))
+    whole, *parts = (each.plate_text for each in answer.results)
+    assert (whole, sorted(parts)) == ("AA85YMD", ["5YMD", "AA85"])
+
+
 def test_near_cameras_answer_first_and_a_twin_that_comes_too_soon_ranks_lower(desk):
     too_soon, on_time, distant = desk.add([desk.at("b", 0), desk.at("b", 9), desk.at("c", 0)])
     origin = Origin(desk.red.clearest, Span(desk.red.start_s, desk.red.end_s))
@@ -146,3 +153,8 @@ def test_indexing_leaves_nothing_for_the_first_query_to_prepare(desk):
     stages = []
     desk.searcher.refresh(stages.append)
     assert stages == []
+
+
+def test_an_empty_answer_never_reads_as_not_there_even_if_every_plate_was_read():
+    answer = Answer(Wanted(pattern=PlatePattern("ZZ99ZZZ")), (), Searched(60, 60, 2, 2, 2, 0))
+    assert "may still have passed" in searched_text(answer)

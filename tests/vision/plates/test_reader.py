@@ -1,6 +1,7 @@
 """The real networks on drawn vans and simulated cars."""
 
 from dataclasses import replace
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -9,11 +10,16 @@ from PIL import Image
 
 from tests.vision.plates.drawn import Van
 from tracer_core.model.picture import Box
+from tracer_core.model.plate_text import ALPHABET
 from tracer_core.model.plates import PlateView, plate_ratio, view_of, vote
 from tracer_core.simulate.showing import is_plain
 from tracer_core.site.playback import Playback
 from tracer_core.site.store import Site
+from tracer_core.vision.plates.lines import Line, find_lines
+from tracer_core.vision.plates.panel import without_bands
 from tracer_core.vision.plates.reader import PlateReader
+from tracer_core.vision.plates.spelling import Speller
+from tracer_core.vision.plates.wiping import wiped
 
 
 @pytest.fixture(scope="module")
@@ -64,6 +70,49 @@ def test_a_tilted_plate_is_read(text_on, degrees):
     van = Van().plate("KF48 ZTR")
     van.page = van.page.rotate(degrees, Image.Resampling.BICUBIC)
     assert text_on(van.picture) == "KF48ZTR"
+
+
+@pytest.mark.parametrize(("across", "slope"), [(0.5, -0.9), (0.4, 0.9), (0.5, 0.7)])
+def test_a_plate_seen_from_aside_and_above_is_read_whole(text_on, across, slope):
+    shear = np.array([(across, 0, 40), (across * slope, 0.5, 20 - 240 * across * slope)])
+    picture = cv2.warpAffine(Van().plate("KF48 ZTR").picture, shear, (288, 320), borderMode=1)
+    assert text_on(picture) == "KF48ZTR"
+
+
+def test_a_country_band_is_cut_off_and_a_speck_of_colour_is_not():
+    van, line = Van().plate("KF48 ZTR", ground="white"), Line(240, 340, 150, 36, 0, 1)
+    van.pen.rectangle((290, 330, 291, 350), "magenta")
+    assert without_bands(van.picture, line) == line
+    van.pen.rectangle((165, 322, 177, 358), "blue")
+    assert without_bands(van.picture, line).width == pytest.approx(137, abs=3)
+
+
+def test_wiping_takes_out_a_seal_and_leaves_the_characters():
+    van, row = Van().plate("KF4    ZTR", ground="white"), Line(240, 340, 150, 34, 0, 1)
+    bare = wiped(van.picture, row, upright=False)
+    for top in (329, 342):
+        van.pen.ellipse((236, top, 245, top + 9), "black")
+    sealed = wiped(van.picture, row, upright=False)
+    assert bare.characters == sealed.characters == 6
+    assert np.abs(sealed.picture.astype(int) - bare.picture).max() < 40
+
+
+def test_a_stroke_is_an_i_between_characters_and_a_rim_at_either_end():
+    symbols = ["", "|", *ALPHABET]
+    chances = np.eye(len(symbols))[[symbols.index(each) for each in "|S|819|"]]
+    speller = Speller(SimpleNamespace(symbols=symbols, spell=lambda strip: chances))
+    assert speller.spell(None).text == "SI819"
+
+
+def test_a_sole_picture_is_searched_again_at_other_sizes(reader, text_on, monkeypatch):
+    def only_enlarged(networks, picture, scale):
+        return find_lines(networks, picture, scale) if scale > 1.5 else []
+
+    monkeypatch.setattr("tracer_core.vision.plates.reader.find_lines", only_enlarged)
+    picture = Van().plate("KF48 ZTR").picture
+    assert text_on(picture) is None
+    assert reader.read_plates([PlateView(picture, is_sole=True)])[0].text == "KF48ZTR"
+    assert reader.read_plates([PlateView(signwritten().picture, is_sole=True)]) == [None]
 
 
 def test_a_two_line_plate_is_read_from_the_top(text_on):

@@ -13,7 +13,7 @@ from tracer_core.model.plate_text import plate_characters
 from tracer_core.model.plates import LEAST_RATIO
 from tracer_core.routes.network import RouteNetwork
 
-# With these, a plate that reads the same outranks any likeness: the vehicle may have been
+# With these, a plate that reads the same outranks almost any likeness: the vehicle may have been
 # resprayed or filmed at night, and a cloned plate is worth knowing of.
 LEAST_LOOKS, PLATE_WEIGHT = 0.02, 1.5
 # Each character that a witness knows narrows the field this much, so that a whole plate that fits

@@ -69,7 +69,10 @@ class Register:
 
     def fitting(self, pattern: PlatePattern, read: Rows) -> dict[int, float]:
         """The score of each of these rows whose plate fits. No plate that fits is passed over."""
-        rows = read[self.lacking(pattern.text, read) <= pattern.most_dropped].tolist()
+        may_fit = self.lacking(pattern.text, read) <= pattern.most_dropped
+        if pattern.parts:
+            may_fit |= (self._letters[read] & ~np.uint64(_bits("".join(pattern.parts)))) == 0
+        rows = read[may_fit].tolist()
         plates = self.headings.plates
         scores = {text: pattern.score(text) for text in {plates[row] for row in rows}}
         return {row: score for row in rows if (score := scores[plates[row]])}

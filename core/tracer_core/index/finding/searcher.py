@@ -85,7 +85,8 @@ class Searcher:
         searched = Searched(footage_s, searched_s, tracks, len(rows), len(read), len(fits))
         known: dict[int, Result | None] = {}
         for best in self._best(wanted, rows, read, fits, ranking):
-            yield Answer(wanted, self._results(wanted, best, known), searched)
+            results = self._results(wanted, best, known)
+            yield Answer(wanted, results if wanted.example else _in_time_order(results), searched)
 
     def _open(self) -> None:
         self._indexer = Indexer(self.store, self.number, self._calibration)
@@ -216,6 +217,11 @@ class Searcher:
         for track in self.store.read(unread):
             known[track.id] = _result(track, by_id[track.id], wanted)
         return tuple(filter(None, map(known.get, by_id)))
+
+
+def _in_time_order(results: tuple[Result, ...]) -> tuple[Result, ...]:
+    """Among equal fits, and by the time that each shows, which is not when its track began."""
+    return tuple(sorted(results, key=lambda r: (-(r.plate_fit or 0), r.sighting.moment.time_s)))
 
 
 def _result(track: Track, weighed: _Weighed, wanted: Wanted) -> Result:

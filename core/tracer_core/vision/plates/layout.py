@@ -7,13 +7,14 @@ from dataclasses import replace
 import numpy as np
 
 from tracer_core.model.picture import Box, Image
-from tracer_core.vision.plates.lines import Line, enclosing, find_lines
+from tracer_core.vision.plates.lines import Line, cut_out, enclosing, find_lines
 from tracer_core.vision.plates.networks import TextNetworks
 from tracer_core.vision.plates.panel import on_same_ground
 
 _CLOSE_HEIGHT_PX = 32  # the finder outlines lettering of about this height best
 _CLOSE_MOST_PX = 448
 _LEAST_SCORE = 0.55
+_STEEP = math.radians(12)  # the finder loses steeper lettering, or outlines only a part of it
 # A state's name or a dealer's frame is lower than this share of the registration's height.
 _SAME_SIZE = 0.68
 _WIDEST_GAP = 0.9  # in heights: room for a seal or a sticker
@@ -36,15 +37,33 @@ def rows_at(networks: TextNetworks, picture: Image, seed: Line) -> list[Line]:
 
 def _close_look(networks: TextNetworks, picture: Image, seed: Line) -> list[Line]:
     short = seed.width < _LONGEST_ROW * seed.height
-    corners = seed.grown(5 if short else 3, 3 if short else 1.5).corners
-    left, top = np.maximum(corners.min(axis=0), 0).round().tolist()
-    patch = Box(left, top, *corners.max(axis=0).tolist()).crop(picture)
-    scale = min(_CLOSE_HEIGHT_PX / seed.height, _CLOSE_MOST_PX / max(patch.shape))
-    return [
-        replace(line, x=line.x + left, y=line.y + top)
-        for line in find_lines(networks, patch, scale)
-        if line.score >= _LEAST_SCORE
-    ]
+    around = seed.grown(5 if short else 3, 3 if short else 1.5)
+    look = _lines_levelled if abs(seed.angle) > _STEEP else _lines_as_they_lie
+    lines = look(networks, picture, around, _CLOSE_HEIGHT_PX / seed.height)
+    return [line for line in lines if line.score >= _LEAST_SCORE]
+
+
+def _lines_as_they_lie(
+    networks: TextNetworks, picture: Image, around: Line, scale: float
+) -> list[Line]:
+    left, top = np.maximum(around.corners.min(axis=0), 0).round().tolist()
+    patch = Box(left, top, *around.corners.max(axis=0).tolist()).crop(picture)
+    lines = find_lines(networks, patch, min(scale, _CLOSE_MOST_PX / max(patch.shape)))
+    return [replace(line, x=line.x + left, y=line.y + top) for line in lines]
+
+
+def _lines_levelled(
+    networks: TextNetworks, picture: Image, around: Line, scale: float
+) -> list[Line]:
+    scale = min(scale, _CLOSE_MOST_PX / max(around.width, around.height))
+    size = math.ceil(around.width * scale), math.ceil(around.height * scale)
+    found = []
+    for line in find_lines(networks, cut_out(picture, around, size, upright=True), 1):
+        shares = np.array([line.x, line.y]) / size - 0.5
+        x, y = (around.sides(upright=True) @ shares + (around.x, around.y)).tolist()
+        angle = around.angle + line.angle
+        found.append(Line(x, y, line.width / scale, line.height / scale, angle, line.score))
+    return found
 
 
 def _whole_row(line: Line, lines: Sequence[Line]) -> Line:

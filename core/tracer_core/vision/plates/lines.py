@@ -40,6 +40,12 @@ class Line:
         corners: Floats = half @ self.axes + (self.x, self.y)
         return corners
 
+    def sides(self, upright: bool) -> Floats:
+        """Columns: its length, and its height, either square to that or straight down."""
+        along, down = self.axes
+        sides = np.column_stack([along, (0, 1 / down[1]) if upright else down])
+        return np.asarray(sides * (self.width, self.height))
+
     def offset_of(self, other: "Line") -> tuple[float, float]:
         """How far along and how far down the other's centre lies."""
         along, down = self.axes @ (other.x - self.x, other.y - self.y)
@@ -88,9 +94,7 @@ def cut_out(picture: Image, line: Line, size: tuple[int, int], upright: bool = F
     """The line, level. `upright` suits one that slopes because it is seen from aside and above:
     its strokes stay vertical, as they would not if the camera were tilted.
     """
-    along, down = line.axes
-    sides = np.column_stack([along, (0, 1 / down[1]) if upright else down])
-    sides *= (line.width, line.height)
+    sides = line.sides(upright)
     finer = math.ceil(line.height / size[1])  # a warp alone would alias large lettering
     fine = finer * size[0], finer * size[1]
     first = np.array([line.x, line.y]) + (sides / fine - sides).sum(axis=1) / 2 - 0.5

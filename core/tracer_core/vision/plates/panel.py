@@ -17,6 +17,7 @@ _LEVEL = 0.025  # radians
 _UNEVEN = 0.45  # of that contrast too. Few plates vary so much behind their characters.
 _BANDED_LENGTH = 3.0  # in heights. Shorter plates have pictures behind their characters instead.
 _BAND_TINT = 35  # levels away from any blend of the plate's ground and ink
+_BAND_FILL = 0.3  # of what is cut off with a band, the share that must be coloured
 
 
 @dataclass(frozen=True)
@@ -65,8 +66,13 @@ def _is_overlaid(picture: Image, line: Line) -> bool:
     return bool(pure and high - low > _UNEVEN * abs(ground.mean() - ink.mean()))
 
 
+def tones_of(picture: Image, line: Line) -> tuple[Floats, Floats]:
+    """The colours of its ground and of its ink."""
+    return _ground_and_ink(_level(picture, line))
+
+
 def on_same_ground(picture: Image, first: Line, second: Line) -> bool:
-    (ground, ink), (other, _) = (_ground_and_ink(_level(picture, line)) for line in (first, second))
+    (ground, ink), (other, _) = tones_of(picture, first), tones_of(picture, second)
     return bool(np.linalg.norm(other - ground) < 0.5 * np.linalg.norm(ink - ground))
 
 
@@ -80,11 +86,17 @@ def without_bands(picture: Image, line: Line) -> Line:
     tint = np.linalg.norm(np.cross(level - ground, shade), axis=2)
     coloured = (tint > _BAND_TINT).mean(axis=0) > 0.25
     left, right = (
-        (np.flatnonzero(end[:_HEIGHT_PX]).max(initial=-1) + 1) * line.width / len(coloured)
+        _band_px(np.flatnonzero(end[:_HEIGHT_PX]).tolist()) * line.width / len(coloured)
         for end in (coloured, coloured[::-1])
     )
     x, y = np.array([line.x, line.y]) + line.axes[0] * (left - right) / 2
     return replace(line, x=float(x), y=float(y), width=float(line.width - left - right))
+
+
+def _band_px(columns: list[int]) -> int:
+    """How far in the coloured columns form a band. A speck among the characters is none."""
+    ends = (at + 1 for count, at in enumerate(columns, 1) if count >= _BAND_FILL * (at + 1))
+    return max(ends, default=0)
 
 
 def _level(picture: Image, line: Line) -> Image:

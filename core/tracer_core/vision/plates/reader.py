@@ -16,14 +16,20 @@ from tracer_core.vision.plates.networks import TextNetworks
 from tracer_core.vision.plates.ownership import is_cut_off, may_be_own
 from tracer_core.vision.plates.panel import panel_behind, without_bands
 from tracer_core.vision.plates.spelling import Speller, Spelling, consensus, joined
+from tracer_core.vision.plates.wiping import wiped
 from tracer_core.vision.plates.wording import plausibility
 
 # The side of a square as large as the picture that the finder sees. Most plates show at the
 # first; the second is for a lorry's, and is tried only on a picture with the detail for it.
 _LOOKS_PX = (320, 640)
+_FURTHER_LOOKS_PX = (
+    320,
+    450,
+    640,
+    900,
+)  # a line missed at one size may show at the next
 _MOST_ENLARGED = 2.5
 _TEXT_PX, _TEXT_MOST_PX = 1280, 1920
-_LEAST_SCORE, _LEAST_ENCLOSURE = 0.45, 0.65
 _LEAST_SHARE, _WIDEST_BADGE = 0.04, 0.11  # of the vehicle's width
 _SHORTEST = 1.3  # in heights. The finder takes wheels and badges for single characters.
 _MOST_SEEDS = 8  # bounds the cost of a van that is covered in lettering
@@ -34,6 +40,16 @@ _BEYOND_DOUBT = 0.97  # after two cuts
 _CLEAR_CHARACTER_PX = 8  # wide
 _SLOPING = math.radians(5)
 _CROP_HEIGHT_PX = 64
+
+
+@dataclass(frozen=True)
+class _Least:
+    score: float
+    enclosure: float
+
+
+# Each further look is another chance for signwriting, so it must find a panel beyond doubt.
+_USUAL, _FURTHER = _Least(0.45, 0.65), _Least(0.3, 0.95)
 
 
 @dataclass(frozen=True)
@@ -64,7 +80,8 @@ class PlateReader:
         """Lines side by side come left to right."""
         side = max(picture.shape)
         scale = min(max(_TEXT_PX / side, 1), _MOST_ENLARGED, _TEXT_MOST_PX / side)
-        lines = [line for line in find_lines(self._networks, picture, scale) if _is_lettering(line)]
+        found = find_lines(self._networks, picture, scale)
+        lines = [line for line in found if line.score >= _USUAL.score]
         tops = {
             line: min(other.y for other in lines if abs(other.y - line.y) < line.height / 2)
             for line in lines
@@ -74,13 +91,10 @@ class PlateReader:
         return [each for each in said if each]
 
     def _read(self, view: PlateView) -> Plate | None:
-        side_px = math.sqrt(view.crop.shape[0] * view.crop.shape[1])
-        found: list[_Candidate] = []
-        for look_px, least_px in zip(_LOOKS_PX, (0, *_LOOKS_PX), strict=False):
-            convincing = any(plausibility(each.spelling.said) == 1 for each in found)
-            if side_px > least_px and not convincing:
-                scale = min(look_px / side_px, _MOST_ENLARGED, _TEXT_PX / max(view.crop.shape))
-                found = _widest(found + self._candidates(view, scale))
+        is_large = math.prod(view.crop.shape[:2]) > _LOOKS_PX[0] ** 2
+        found = self._search(view, _LOOKS_PX if is_large else _LOOKS_PX[:1], _USUAL)
+        if view.is_sole and not found:
+            found = self._search(view, _FURTHER_LOOKS_PX, _FURTHER)
         if not found:
             return None
         best, *rivals = sorted(found, key=lambda candidate: -candidate.merit)
@@ -91,26 +105,36 @@ class PlateReader:
         )
         return self._plate(view, best, contested)
 
-    def _candidates(self, view: PlateView, scale: float) -> list[_Candidate]:
+    def _search(self, view: PlateView, looks_px: Sequence[int], least: _Least) -> list[_Candidate]:
+        side_px = math.sqrt(view.crop.shape[0] * view.crop.shape[1])
+        most = min(_MOST_ENLARGED, _TEXT_PX / max(view.crop.shape))
+        found: list[_Candidate] = []
+        for scale in dict.fromkeys(min(look_px / side_px, most) for look_px in looks_px):
+            found = _widest(found + self._candidates(view, scale, least))
+            if any(plausibility(each.spelling.said) == 1 for each in found):
+                break
+        return found
+
+    def _candidates(self, view: PlateView, scale: float, least: _Least) -> list[_Candidate]:
         least_px = _LEAST_SHARE * view.crop.shape[1]
         seeds = [
             line
             for line in find_lines(self._networks, view.crop, scale)
-            if _is_lettering(line) and line.width >= least_px and may_be_own(view, line)
+            if line.score >= least.score and line.width >= least_px and may_be_own(view, line)
         ]
         # A plate's characters are tall for the length of their line.
         seeds.sort(key=lambda line: -line.score * min(line.height, line.width / 2))
-        found = (self._candidate(view, seed) for seed in seeds[:_MOST_SEEDS])
+        found = (self._candidate(view, seed, least) for seed in seeds[:_MOST_SEEDS])
         return [candidate for candidate in found if candidate]
 
-    def _candidate(self, view: PlateView, seed: Line) -> _Candidate | None:
+    def _candidate(self, view: PlateView, seed: Line, least: _Least) -> _Candidate | None:
         if not (rows := rows_at(self._networks, view.crop, seed)):
             return None
         outline = enclosing(rows)
         if sum(row.width / row.height for row in rows) < _SHORTEST:
             return None
         panel = panel_behind(view.crop, outline)
-        if panel.enclosure < _LEAST_ENCLOSURE or panel.overlaid or not may_be_own(view, outline):
+        if panel.enclosure < least.enclosure or panel.overlaid or not may_be_own(view, outline):
             return None
         rows = [without_bands(view.crop, row) for row in rows]
         spelling = self._spell(view.crop, rows, 0)
@@ -136,15 +160,26 @@ class PlateReader:
         else:
             # The smaller a text is, or the less like a registration, the surer it must be spelt.
             character_px = sum(row.width for row in candidate.rows) / len(text)
-            confidence **= max(_CLEAR_CHARACTER_PX / character_px, 1) ** 2 / likeness**3
+            strictness = max(_CLEAR_CHARACTER_PX / character_px, 1) ** 2 / likeness**3
+            if confidence**strictness < SURE:
+                confidence = max(confidence, self._second_opinion(view.crop, candidate.rows, text))
+            confidence **= strictness
         crop, picture = _crop_jpeg(view.crop, candidate.outline), fingerprint(spellings)
         if confidence >= SURE:
             return Plate(text, confidence, crop, picture)
         return Plate(None, confidence, crop, picture, guess=text)
 
-
-def _is_lettering(line: Line) -> bool:
-    return line.score >= _LEAST_SCORE
+    def _second_opinion(self, picture: Image, rows: Sequence[Line], text: str) -> float:
+        """Without seals and crests. Wiping can harm a character, so it only ever backs the text."""
+        clean = [wiped(picture, row, abs(row.angle) > _SLOPING) for row in rows]
+        if sum(each.characters for each in clean) != len(text):
+            return 0.0
+        spellings = [
+            joined([self._spell(each.picture, [each.row], cut) for each in clean])
+            for cut in range(len(_CUTS))
+        ]
+        again, confidence = consensus(spellings)
+        return confidence if folded(again) == folded(text) else 0.0
 
 
 def _widest(candidates: Sequence[_Candidate]) -> list[_Candidate]:

@@ -17,6 +17,7 @@ _FOLD = np.eye(len(_SYMBOLS))[[_COLUMNS[folded(symbol)] for symbol in _SYMBOLS]]
 # Most registers leave out O and I, or use them less than 0 and 1.
 _TWIN_WEIGHTS = np.array([0.25 if symbol in ("O", "I") else 1 for symbol in _SYMBOLS])
 _MEANT = {"l": "I"}  # plates have no small letters, and this one is a bare stroke
+_INKED = 0.9  # the chance from which a step surely shows some character
 _FAINT = 0.02  # a symbol that is never likelier than this makes no rival worth trying
 # A seal or a bolt scatters chance over many texts, which says less than one strong rival does.
 _SCATTERED_WEIGHT = 0.25
@@ -69,6 +70,7 @@ class Speller:
         self._networks = networks
         meant = [plate_characters(_MEANT.get(symbol, symbol)) for symbol in networks.symbols]
         self._columns = [column for column, each in enumerate(meant) if len(each) == 1]
+        self._stroke = networks.symbols.index("|")
         self._merge = np.eye(len(_SYMBOLS))[[_COLUMNS[meant[c]] for c in self._columns]]
 
     def spell(self, strip: Image) -> Spelling:
@@ -76,6 +78,10 @@ class Speller:
         best = every.argmax(axis=1)
         said = "".join(self._networks.symbols[each] for each in best[_first_steps(best)])
         chances = every[:, self._columns] @ self._merge
+        # At either end a stroke may be the plate's rim. Between characters it is an I.
+        inked = np.flatnonzero(chances.sum(axis=1) > _INKED)
+        inner = slice(inked[0] + 1, inked[-1]) if len(inked) else slice(0)
+        chances[inner, _COLUMNS["I"]] += every[inner, self._stroke]
         chances[:, 0] = np.maximum(1 - chances.sum(axis=1), 0)
         return Spelling(said.strip(), chances)
 
