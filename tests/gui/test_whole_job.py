@@ -11,7 +11,7 @@ from PySide6.QtTest import QTest
 from tests.gui import fork
 from tests.gui.staged import MARKUP, START_S
 from tests.report.cases import pdf_text
-from tracer_core.model.events import Outcome, RoundDone
+from tracer_core.model.events import Outcome, RoundDone, SearchStarted
 from tracer_core.model.review import ReviewState
 from tracer_core.site.create import SiteSources
 from tracer_core.workflow.cases import new_case
@@ -119,12 +119,16 @@ def test_click_reject_a_look_alike_confirm_reopen_replay_and_export(at_fork, tmp
 @pytest.mark.parametrize("policy", ["belief", "tracer", "spatula", "graph", "pp", "naive"])
 def test_replayed_rounds_equal_the_live_ones(at_fork, policy):
     live = []
-    at_fork.session.run.happened.listen(
-        lambda event: isinstance(event, RoundDone) and live.append(on_screen(at_fork))
-    )
+
+    def watch(event):
+        if isinstance(event, SearchStarted):  # the first round may come before the click returns
+            at_fork.session.views.show(View.ROUNDS)
+        elif isinstance(event, RoundDone):
+            live.append(on_screen(at_fork))
+
+    at_fork.session.run.happened.listen(watch)
     at_fork.session.run.choices.set_policy(policy)
     click_the_car(at_fork)
-    at_fork.session.views.show(View.ROUNDS)
     at_fork.wait_for_end()
     assert len({str(bars) for bars, _, _ in live}) > 3
     assert replayed(at_fork.reopen()) == live

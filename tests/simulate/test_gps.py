@@ -97,7 +97,8 @@ def test_with_no_roads_the_busiest_place_is_where_traces_cross_not_where_one_wai
 @pytest.mark.parametrize(
     ("content", "problem"),
     [
-        ("", "no column called"),
+        ("", "is empty"),
+        ("a,b\n1,2", "no column called"),
         ("vehicle,time,latitude,longitude\n", "holds no traces"),
         ("vehicle,time,latitude,longitude\na,noon,50,8", "line 2"),
         ('TIMESTAMP,POLYLINE\n1780000000,"[[8,50],[8"', "line 2: POLYLINE"),

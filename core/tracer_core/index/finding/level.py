@@ -91,5 +91,5 @@ class Level:
 
 def _scan(codes: Codes, code: Codes, count: int) -> tuple[Rows, Floats]:
     """The nearest rows and their distances."""
-    found = search(codes, code, min(count, len(codes)), MetricKind.Cos, exact=True, threads=1)
+    found = search(codes, code, min(count, len(codes)), MetricKind.Cos, exact=True)
     return found.keys.astype(np.intp), found.distances

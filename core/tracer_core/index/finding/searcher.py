@@ -26,8 +26,8 @@ from tracer_core.vision.calibration import Calibration
 from tracer_core.vision.features import COLOUR_NAMES
 from tracer_core.vision.paint import colour_names
 
-LONG_LIST, LONG_SHARE = 1500, 0.012  # the sketches put the greater forward, to rank by signs
-SHORTLIST = 75  # of those, beyond the results asked for. Each costs a read of its full features.
+LONG_LIST, LONG_SHARE = 1500, 0.008  # the sketches put the greater forward, to rank by signs
+SHORTLIST = 50  # of those, beyond the results asked for. Each costs a read of its full features.
 SIDE_LIST = 20  # likewise from among the tracks close in time, and from the plates
 MOST_HOPS = 4  # further off, good timing hardly lifts a track
 MOST_LACKING = 2  # characters of the example's plate that a nearly equal one may lack
@@ -146,7 +146,10 @@ class Searcher:
             lacking = self._register.lacking(plate.text, read)
             near = np.flatnonzero(lacking <= MOST_LACKING)
             count = np.count_nonzero(lacking == 0) + SIDE_LIST
-            found.append(read[near[np.argsort(lacking[near], kind="stable")[:count]]])
+            nearest = read[near[np.argsort(lacking[near], kind="stable")[:count]]].tolist()
+            texts = self._register.headings.plates
+            alike = [row for row in nearest if plate_ratio(plate, Plate(texts[row], 1.0)) > 1]
+            found.append(np.array(alike, np.intp))
         if plate and plate.fingerprint:
             is_pictured = self._fine_rows >= 0
             if plate.text:  # two plates that were read are compared by their text alone
