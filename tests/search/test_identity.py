@@ -10,6 +10,7 @@ from tracer_core.model.recording import Moment
 from tracer_core.model.world import Likeness
 from tracer_core.search.examiner import View
 from tracer_core.search.identity import Identity
+from tracer_core.search.motion import continuation, next_gap_s
 from tracer_core.search.track import Track
 from tracer_core.search.trail import Trail
 
@@ -71,3 +72,31 @@ def test_looking_more_like_a_rejected_vehicle_counts_against():
     trail = Trail((query,))
     plain = Identity(Cosine(), [query], []).ratio(trail, later)
     assert Identity(Cosine(), [query], [rejected]).ratio(trail, later) == pytest.approx(plain / 6)
+
+
+def test_a_track_ends_at_the_edge_though_another_vehicle_drives_in_there():
+    def view(time_s, x1, x2):
+        return View(Moment("a", 0, 0, time_s), Box(x1, 200, x2, 280), np.ones(1), (960, 540))
+
+    assert next_gap_s([view(1.0, 0, 122), view(0.5, 100, 261)], []) is None
+    assert next_gap_s([view(1.0, 0, 150), view(0.5, 5, 166)], []) is not None  # it may stop there
+
+
+def test_a_track_does_not_pass_over_to_a_vehicle_that_it_drives_behind():
+    def view(time_s, box, *looks):
+        return replace(track("a", *looks).clearest, moment=Moment("a", 0, 0, time_s), box=box)
+
+    driving, standing = (
+        view(0, Box(300, 200, 460, 265), 1, 0),
+        view(0, Box(200, 235, 325, 330), 0, 1),
+    )
+    both = view(0.5, Box(200, 208, 322, 330), 0.5, 1)
+    assert continuation([driving], [both], [driving]) is both
+    assert continuation([driving], [both], [driving, standing]) is None
+
+
+def test_a_track_that_strayed_is_pictured_by_a_view_of_the_vehicle_that_it_matched():
+    query, strayed = track("a", 1, 0), track("b", 1, 0.3)
+    own = strayed.clearest
+    strayed.add(replace(track("b", 0, 1).clearest, box=Box(9, 9, 300, 300)))
+    assert strayed.clearest is not own and strayed.clearest_like(query) is own

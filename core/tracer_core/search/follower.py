@@ -127,7 +127,8 @@ class Follower:
         inward = track.views[:: -step.side]
         gap_s = (step.moment.time_s - inward[0].time_s) * step.side
         if gap_s > 0:  # or an earlier step took it past this frame
-            view = continuation(inward, self._examiner.views(step.moment))
+            views, neighbours = map(self._examiner.views, (step.moment, inward[0].moment))
+            view = continuation(inward, views, neighbours)
             if not (view and self._merge(track, self._track_of[view])):
                 self._misses_s[inward[0], step.side].append(gap_s)
 

@@ -38,6 +38,7 @@ class Ledger:
         self._reported: dict[Track, tuple[int, int]] = {}
         self._ratios: dict[Track, float] = {}
         self._pictured: dict[Track, Sighting] = {}  # a hit keeps the frame that the analyst saw
+        self._last_pictured: dict[Track, Sighting] = {}
         self._outdated: list[Track] = []
         self._vouched_for = [self.follower.target]
         self._proposals: dict[Track, HitProposed] = {}
@@ -71,10 +72,8 @@ class Ledger:
             yield TargetFollowed(path, track.plate)
             return
         similarity = self.examiner.matcher.compare(target.vectors, track.vectors).similarity
-        sighting, ratio = (
-            self._pictured.get(track, track.clearest.sighting),
-            self._ratios.get(track, 1.0),
-        )
+        sighting = self._pictured.get(track) or track.clearest_like(target).sighting
+        self._last_pictured[track], ratio = sighting, self._ratios.get(track, 1.0)
         light = self.examiner.light(sighting.moment)
         yield CandidateWeighed(
             Candidate(track.id, sighting, path, similarity, ratio, track.plate, light)
@@ -103,7 +102,7 @@ class Ledger:
             self.follower.read_plates(track)
             yield from self.report(track)
             if track not in before:
-                self._pictured.setdefault(track, track.clearest.sighting)
+                self._pictured[track] = self._last_pictured[track]
                 via = tuple(each.id for each in onward[1 : onward.index(track)])
                 yield replace(self._proposals[track], via=via)
 

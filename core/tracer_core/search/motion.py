@@ -23,6 +23,7 @@ SCORE_PER_S = 0.2  # the longer the gap, the more likely another vehicle has tak
 MOST_SCORE = 0.65
 UNFOLLOWED_SCORE, UNFOLLOWED_GAP_S = 0.8, 20.0
 UNMISTAKABLE_SCORE = 0.97
+STOOD_OVERLAP = 0.6
 
 
 def next_gap_s(inward: Sequence[View], misses_s: Sequence[float]) -> float | None:
@@ -42,8 +43,11 @@ def next_gap_s(inward: Sequence[View], misses_s: Sequence[float]) -> float | Non
     return None
 
 
-def continuation(inward: Sequence[View], views: Sequence[View]) -> View | None:
-    """Which of a frame's vehicles, if any, is the track's."""
+def continuation(
+    inward: Sequence[View], views: Sequence[View], neighbours: Sequence[View]
+) -> View | None:
+    """Which of a frame's vehicles, if any, is the track's. `neighbours` share its end's frame."""
+    views = [view for view in views if not _is_a_neighbour(view, inward[0], neighbours)]
     if not views:
         return None
     best = max(views, key=lambda view: _score(inward, view))
@@ -66,6 +70,20 @@ def is_seen_again(views: Sequence[View], view: View) -> bool:
     return gap_s <= LONGEST_MOVING_GAP_S or has_stood or similarity >= UNMISTAKABLE_SCORE
 
 
+def _is_a_neighbour(view: View, end: View, neighbours: Sequence[View]) -> bool:
+    """It is where another vehicle stood, and looks more like that one: the track passed it."""
+    own = float(end.vector @ view.vector)
+    return any(
+        _overlap(other, view) > STOOD_OVERLAP > _overlap(other, end)
+        and float(other.vector @ view.vector) > own
+        for other in neighbours
+    )
+
+
+def _overlap(first: View, second: View) -> float:
+    return float(overlaps(np.array([first.box.corners]), np.array([second.box.corners]))[0, 0])
+
+
 def _usual_gap_s(inward: Sequence[View]) -> float:
     if len(inward) == 1:
         return FIRST_GAP_S
@@ -82,7 +100,8 @@ def _is_leaving(inward: Sequence[View]) -> bool:
     if len(inward) == 1 or inward[0].is_whole:
         return False
     end, before = inward[:2]
-    return end.box.area < 0.7 * before.box.area and distance_in_lengths(end, before) > 0.4
+    is_shrinking = end.box.area < (1.0 if before.is_whole else 0.7) * before.box.area
+    return is_shrinking and distance_in_lengths(end, before) > 0.4
 
 
 def _score(inward: Sequence[View], view: View) -> float:
@@ -101,8 +120,8 @@ def _score(inward: Sequence[View], view: View) -> float:
             return -1.0
     growth = math.log(view.box.area / end.box.area)
     similarity = max(float(known.vector @ view.vector) for known in inward[:3])
-    if gap_s <= END_WITHIN_S:  # too soon for another to have taken its place, however it looks
-        similarity += 0.3 * float(
-            overlaps(np.array([end.box.corners]), np.array([view.box.corners]))[0, 0]
-        )
+    # Too soon for another to have taken its place, however it looks; but where one drives out of
+    # the picture, another may be driving in.
+    if gap_s <= END_WITHIN_S and (end.is_whole or math.hypot(*expected) < STILL_LENGTHS):
+        similarity += 0.3 * _overlap(end, view)
     return similarity - 0.2 * (math.dist(moved, expected) / slack) ** 2 - 0.03 * growth**2

@@ -19,6 +19,7 @@ TARGET_ID = 0
 STILL_LENGTHS = 0.15
 LEAST_MOVE = 0.5  # in lengths of its box: below this, jitter would pass for a direction
 SOONEST_RETURN_S = 10.0  # sooner at the same camera, it never left: its track broke
+LEAST_LIKENESS_SHARE = 0.5
 PLATE_VIEWS = 3  # each costs about as much as a frame
 LEAST_AREA_SHARE = 0.3  # of its largest view: smaller ones are mostly blur
 
@@ -42,6 +43,13 @@ class Track:
     @property
     def clearest(self) -> View:
         return max(self.views, key=_clarity)
+
+    def clearest_like(self, other: "Track") -> View:
+        """Of the views that its likeness to the other rests on, in case it strayed from those."""
+        similarities = np.array([view.vector for view in self.views]) @ other.vectors.mean(axis=0)
+        best = float(similarities.max())
+        alike = np.flatnonzero(similarities >= min(LEAST_LIKENESS_SHARE * best, best))
+        return max((self.views[row] for row in alike), key=_clarity)
 
     @property
     def plate(self) -> Plate | None:
