@@ -62,20 +62,20 @@ def cut(video: Path, views: Mapping[str, Box], footage: Path) -> None:
         path = footage / camera / f"{camera}_{START:%Y%m%d_%H%M%S}.mp4"
         try:
             path.parent.mkdir(parents=True)
-            _encode(video, view, path)
+            encode(video, view, path)
         except (OSError, av.FFmpegError) as error:
             raise TracerError(f"Cannot write {path}: {error.strerror}.") from error
 
 
-def _encode(video: Path, view: Box, path: Path) -> None:
-    rate = max(round(frames_per_s(video)), 1)
+def encode(video: Path, view: Box, path: Path, step: int = 1) -> None:
+    rate = max(round(frames_per_s(video) / step), 1)
     # One thread, so that the same cut gives the same pixels on any machine.
     options = {"preset": "veryfast", "crf": "20", "g": str(KEYFRAME_EVERY_S * rate), "threads": "1"}
     with av.open(f"file:{path.absolute()}", "w") as out:
         stream = out.add_stream("libx264", rate=rate, options=options)
         stream.width, stream.height = int(view.width), int(view.height)
         stream.codec_context.time_base = _TICK
-        for offset_s, picture in frames_of(video):
+        for offset_s, picture in frames_of(video, step):
             frame = av.VideoFrame.from_ndarray(view.crop(picture).copy(), format="bgr24")
             frame.pts, frame.time_base = round(offset_s / _TICK), _TICK
             out.mux(stream.encode(frame))

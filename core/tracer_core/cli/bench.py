@@ -38,12 +38,18 @@ def fork(
 
 
 @app.command()
-def town(folder: Town, vehicles: Vehicles = 10, seed: Draw = 0, as_json: AsJson = False) -> None:
+def town(
+    folder: Town,
+    vehicles: Vehicles = 10,
+    seed: Draw = 0,
+    low_rate: Annotated[bool, typer.Option("--low-rate", help="Keep 2 frames a second.")] = False,
+    as_json: AsJson = False,
+) -> None:
     """Follow vehicles through a generated town, with no history."""
     from tracer_core.bench.town import run_town
 
     with progress_bar() as on_progress:
-        scores = run_town(folder, vehicles, seed, on_progress)
+        scores = run_town(folder, vehicles, seed, on_progress, low_rate)
     _print_scores(scores, as_json)
 
 
