@@ -10,7 +10,7 @@ from tracer_core.model.recording import Moment
 from tracer_core.model.world import Likeness
 from tracer_core.search.examiner import View
 from tracer_core.search.identity import Identity
-from tracer_core.search.motion import continuation, next_gap_s
+from tracer_core.search.motion import continuation
 from tracer_core.search.track import Track
 from tracer_core.search.trail import Trail
 
@@ -72,14 +72,6 @@ def test_looking_more_like_a_rejected_vehicle_counts_against():
     trail = Trail((query,))
     plain = Identity(Cosine(), [query], []).ratio(trail, later)
     assert Identity(Cosine(), [query], [rejected]).ratio(trail, later) == pytest.approx(plain / 6)
-
-
-def test_a_track_ends_at_the_edge_though_another_vehicle_drives_in_there():
-    def view(time_s, x1, x2):
-        return View(Moment("a", 0, 0, time_s), Box(x1, 200, x2, 280), np.ones(1), (960, 540))
-
-    assert next_gap_s([view(1.0, 0, 122), view(0.5, 100, 261)], []) is None
-    assert next_gap_s([view(1.0, 0, 150), view(0.5, 5, 166)], []) is not None  # it may stop there
 
 
 def test_a_track_does_not_pass_over_to_a_vehicle_that_it_drives_behind():

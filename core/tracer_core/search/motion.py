@@ -100,8 +100,7 @@ def _is_leaving(inward: Sequence[View]) -> bool:
     if len(inward) == 1 or inward[0].is_whole:
         return False
     end, before = inward[:2]
-    is_shrinking = end.box.area < (1.0 if before.is_whole else 0.7) * before.box.area
-    return is_shrinking and distance_in_lengths(end, before) > 0.4
+    return end.box.area < 0.7 * before.box.area and distance_in_lengths(end, before) > 0.4
 
 
 def _score(inward: Sequence[View], view: View) -> float:
@@ -120,8 +119,6 @@ def _score(inward: Sequence[View], view: View) -> float:
             return -1.0
     growth = math.log(view.box.area / end.box.area)
     similarity = max(float(known.vector @ view.vector) for known in inward[:3])
-    # Too soon for another to have taken its place, however it looks; but where one drives out of
-    # the picture, another may be driving in.
-    if gap_s <= END_WITHIN_S and (end.is_whole or math.hypot(*expected) < STILL_LENGTHS):
+    if gap_s <= END_WITHIN_S:  # too soon for another to have taken its place, however it looks
         similarity += 0.3 * _overlap(end, view)
     return similarity - 0.2 * (math.dist(moved, expected) / slack) ** 2 - 0.03 * growth**2
