@@ -133,7 +133,7 @@ def index_of(path: Path, container: InputContainer, stream: VideoStream, scan: S
     shown, format_ = _shown_packets(scan), format_of(container)
     # FFmpeg forgets the size of frames that are past its limit.
     or_large = (
-        "" if stream.width else f", or they are over the limit of {MAX_SIDE_PX} pixels a side"
+        "" if stream.cctx.width else f", or they are over the limit of {MAX_SIDE_PX} pixels a side"
     )
     undecodable = UnreadableVideo(
         path, f"None of its frames can be decoded{or_large}. {DAMAGE_ADVICE}"
@@ -143,7 +143,7 @@ def index_of(path: Path, container: InputContainer, stream: VideoStream, scan: S
     times = timeline_of(scan, shown, format_, stream)
     pts, step = times.pts, times.step
     table = _table(scan, shown[times.order], times.stamps_frames)
-    lost, cut_short = _losses(scan, table, pts, step, stream.codec_context.reorder_depth)
+    lost, cut_short = _losses(scan, table, pts, step, stream.cctx.reorder_depth)
     lost |= times.is_guess
     if lost.all():
         raise undecodable
