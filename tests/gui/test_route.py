@@ -34,6 +34,28 @@ def test_the_bars_switch_between_where_next_and_where_from(finished):
     assert [tab.text() for tab in panel.ends.values() if tab.isChecked()] == ["Where next?"]
 
 
+def test_an_ended_search_does_not_pass_off_its_last_round_as_the_result(finished):
+    searches, caption = finished.session.searches, finished.case.search.bars.caption
+    assert caption.isVisible() and caption.text() == "Chances in round 1, not the result"
+    finished.press("W")
+    assert caption.text() == "Chances in round 2, not the result"
+    assert searches.expected == ()  # on the map and the timeline
+
+    finished.press("Ctrl+3")
+    assert finished.status.state.text() == "Replay" and not caption.isVisible()
+    assert [(each.camera, each.probability) for each in searches.expected] == [("mill", 0.2)]
+
+
+@pytest.mark.parametrize("view", ["Ctrl+1", "Ctrl+3"])
+def test_the_bars_are_marked_as_past_as_soon_as_the_search_stops(searching, view):
+    caption = searching.case.search.bars.caption
+    searching.press(view)
+    assert searching.session.searches.expected and not caption.isVisible()
+    searching.press("Esc")
+    last = searching.wait_for_end().rounds[-1]
+    assert caption.isVisible() and f"round {last.number}," in caption.text()
+
+
 def test_a_doubtful_hit_is_a_close_call_until_it_is_reviewed(finished):
     doubtful, _, clear = (card.face for card in finished.cards)
     assert (doubtful.likeness, doubtful.warning) == ("Somewhat alike", "Close call")

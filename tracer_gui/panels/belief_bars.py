@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from tracer_core.model.events import Belief, RoundDone
 from tracer_gui.look.drawing import sized
+from tracer_gui.look.plain_text import ShortenedLabel
 from tracer_gui.look.theme import colours
 from tracer_gui.state import wording
 
@@ -19,6 +20,9 @@ _MOST_ROWS = 12
 _LEAST_ROWS = 3
 _MARK_WIDTH = 0.008
 _LEAST_LISTED = 0.01  # rows of "<1%" would bury those that matter
+_PAST = (
+    "The search’s last round in this direction. It may have followed a lead that came to nothing."
+)
 
 
 @dataclass(frozen=True)
@@ -72,13 +76,19 @@ def _shares(belief: Belief) -> defaultdict[str, float]:
 
 
 class BeliefBars(QWidget):
-    """Its plot runs from 0 to 1 across, and in pixels down. A mark is where a bar stood before."""
+    """Its plot runs from 0 to 1 across, and in pixels down. A mark is where a bar stood before.
+
+    The bars of a past round are grey, under a `caption` that names the round.
+    """
 
     def __init__(self, name_of: Callable[[str], str], on_camera: Callable[[str], None]) -> None:
         super().__init__()
         self.bars: list[Bar] = []
         self._round: RoundDone | None = None
         self._before: Belief | None = None
+        self._is_past = False
+        self.caption = ShortenedLabel(role="aside")
+        self.caption.setToolTip(_PAST)
         self._name_of = name_of
         self._on_camera = on_camera
         self._plot = pg.GraphicsView(background=None)
@@ -99,13 +109,17 @@ class BeliefBars(QWidget):
             text.setFont(sized(self.font(), 12, bold=text in self._percents))
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(2)
+        layout.addWidget(self.caption)
         layout.addWidget(self._plot)
         self._plot.setMinimumHeight(_LEAST_ROWS * _ROW_PX)
         self._plot.viewport().installEventFilter(self)
 
-    def show_round(self, round_: RoundDone | None, before: Belief | None) -> None:
-        if round_ is not self._round or before is not self._before:
-            self._round, self._before = round_, before
+    def show_round(self, round_: RoundDone | None, before: Belief | None, is_past: bool) -> None:
+        self.caption.setText(wording.past_round(round_) if round_ and is_past else "")
+        self.caption.setVisible(bool(self.caption.text()))
+        if round_ is not self._round or before is not self._before or is_past != self._is_past:
+            self._round, self._before, self._is_past = round_, before, is_past
             self._draw()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -133,7 +147,8 @@ class BeliefBars(QWidget):
         if bars:
             shape = {"y0": [row * _ROW_PX + 18 for row in range(len(bars))], "height": 6}
             self._tracks.setOpts(width=1, brush=scheme.track, pen=pg.mkPen(None), **shape)
-            fills = [scheme.accent if bar.camera else scheme.muted for bar in bars]
+            plain = scheme.faint if self._is_past else scheme.muted
+            fills = [scheme.accent if self._stands_out(bar) else plain for bar in bars]
             widths = [bar.probability for bar in bars]
             self._fills.setOpts(width=widths, brushes=fills, pen=pg.mkPen(None), **shape)
             self._marks.setOpts(
@@ -148,6 +163,9 @@ class BeliefBars(QWidget):
             self._write(row, bars[row] if row < len(bars) else None)
         self.setAccessibleName(", ".join(f"{bar.name} {bar.figures}" for bar in bars))
 
+    def _stands_out(self, bar: Bar) -> bool:
+        return bar.camera is not None and not self._is_past
+
     def _write(self, row: int, bar: Bar | None) -> None:
         name, percent = self._names[row], self._percents[row]
         name.setVisible(bar is not None)
@@ -156,7 +174,7 @@ class BeliefBars(QWidget):
             metrics = QFontMetrics(name.textItem.font())
             figures_px = QFontMetrics(percent.textItem.font()).horizontalAdvance(bar.figures)
             room_px = self._plot.width() - figures_px - 8
-            colour = colours().text if bar.camera else colours().muted
+            colour = colours().text if self._stands_out(bar) else colours().muted
             name.setText(metrics.elidedText(bar.name, Qt.TextElideMode.ElideRight, room_px), colour)
             percent.setText(bar.figures, colour)
             name.setPos(0, row * _ROW_PX)

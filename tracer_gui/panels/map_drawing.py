@@ -42,10 +42,9 @@ class MapDrawing:
             for camera, point in session.layout.cameras.items()
         }
         self._visible = [each for each in self._site.cameras if area.contains(self._at[each.id])]
-        round_ = session.searches.round
         self._belief = {
             each.camera: each.probability
-            for each in (round_.belief.cameras if round_ else ())
+            for each in session.searches.expected
             if each.probability >= _LEAST_TINTED
         }
         layout = session.layout

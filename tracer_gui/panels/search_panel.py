@@ -184,7 +184,7 @@ class SearchPanel(Panel):
         before, stepping = None, searches.stepping
         if stepping and searches.rounds and searches.place >= 0:
             before = searches.rounds.belief_before(searches.place)
-        self.bars.show_round(searches.round, before)
+        self.bars.show_round(searches.round, before, searches.round_is_past)
         for backward, tab in self.ends.items():
             shown = backward == searches.looks_backward
             can_switch = not (

@@ -78,7 +78,7 @@ class TimelineDrawing:
         painter.setClipRect(QRectF(NAMES_PX, AXIS_PX, lanes.track_px, lanes.height))
         for camera in lanes.visible:
             self._draw_footage(camera)
-        beliefs = searches.round.belief.cameras if searches.round else ()
+        beliefs = searches.expected
         peak = max([_LOWEST_PEAK, *(max(each.curve, default=0.0) for each in beliefs)])
         for belief in beliefs:
             if belief.camera in lanes.visible:

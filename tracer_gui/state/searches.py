@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from enum import Enum, auto
 
 from tracer_core.model.events import (
+    CameraBelief,
     Candidate,
     Event,
     FootageWanted,
@@ -67,13 +68,23 @@ class Searches:
 
     @property
     def round(self) -> RoundDone | None:
-        """The round whose belief the bars, map and timeline draw."""
+        """The round whose belief the bars draw."""
         if self.shown is None or not self.shown.rounds:
             return None
         if self.stepping:
             return self.shown.rounds[self.place]
         chosen = None if self.shown_is_live else self.last_round(self._backward)
         return chosen or self.shown.rounds[-1]
+
+    @property
+    def round_is_past(self) -> bool:
+        """The ending is on show. The last round may have followed a lead that came to nothing."""
+        return self.replayed is None and not self.shown_is_live
+
+    @property
+    def expected(self) -> tuple[CameraBelief, ...]:
+        """What the map and timeline draw. They have no room to say that a round is past."""
+        return () if self.round_is_past or self.round is None else self.round.belief.cameras
 
     @property
     def rounds(self) -> Rounds | None:

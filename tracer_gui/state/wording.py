@@ -66,6 +66,10 @@ def round_of(round_: RoundDone, last: RoundDone) -> str:
     return f"Round {round_.number:,} of {last.number:,}"
 
 
+def past_round(round_: RoundDone) -> str:
+    return f"Chances in round {round_.number:,}, not the result"
+
+
 def effort(trajectory: Trajectory) -> str:
     frames = f"{count(trajectory.frames_examined, 'frame')} examined"
     return f"Round {trajectory.rounds[-1].number:,} · {frames}" if trajectory.rounds else frames
