@@ -12,7 +12,6 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from tracer_core.model.log_file import explain
 from tracer_gui.look import theme
 from tracer_gui.look.plain_text import show_message
-from tracer_gui.look.remembered import restore_place, save_place
 from tracer_gui.window import MainWindow
 
 
@@ -40,11 +39,7 @@ def run(case_path: Path | None, demo: bool) -> int:
         window.open_demo()
     elif case_path:
         window.open_case(case_path)
-    if restore_place(window):
-        window.show()
-    else:
-        window.show_fitted()
-    app.aboutToQuit.connect(lambda: save_place(window))
+    window.show_fitted()
     return app.exec()
 
 

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QVBoxLayout, QWidget
 
-from tracer_gui.look.remembered import remember_sizes
+from tracer_gui.look.remembered import remember_pane_count, remember_sizes
 from tracer_gui.panels.camera_map import MapPanel
 from tracer_gui.panels.hits import HitsPanel, RunnersUpPanel
 from tracer_gui.panels.rounds import RoundsPanel
@@ -42,6 +42,7 @@ class CaseScreen(QWidget):
     def __init__(self, session: Session, case_commands: list[QAction], keys: QAction) -> None:
         super().__init__()
         self.session = session
+        remember_pane_count(self, session.player)
         self.toolbar = Toolbar(session, case_commands, keys)
         self.map = MapPanel(session)
         self.video = VideoPanel(session)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QFileDialog, QMainWindow, QStackedWidget, QWidget
 
@@ -15,21 +15,20 @@ from tracer_gui.case_screen import CaseScreen
 from tracer_gui.importing.adding import AddFootageDialog
 from tracer_gui.importing.finishing import finish_in_background
 from tracer_gui.importing.new_case_flow import NewCaseFlow
-from tracer_gui.importing.sources import accept_copy, dropped_paths
 from tracer_gui.keys_dialog import KeysDialog
+from tracer_gui.look.dropping import accept_copy, dropped_paths
 from tracer_gui.look.parts import command
+from tracer_gui.look.path_field import CASE_FILES, documents_folder
 from tracer_gui.look.plain_text import show_message
-from tracer_gui.look.remembered import settings
+from tracer_gui.look.remembered import restore_place, save_place
 from tracer_gui.session import opening
 from tracer_gui.session.background import Background, OnError, Task
 from tracer_gui.session.opening import OpenCase
 from tracer_gui.session.session import Session
-from tracer_gui.start.new_case import CASE_FILES, documents_folder
 from tracer_gui.start.screen import StartScreen
 from tracer_gui.start.waiting import WaitingScreen
 
 _PREFERRED_SIZE = (1600, 940)
-_GEOMETRY = "layout/window"
 
 
 class MainWindow(QMainWindow):
@@ -61,9 +60,8 @@ class MainWindow(QMainWindow):
         self.show_start()
 
     def show_fitted(self) -> None:
-        """As it was last closed. Qt brings it back onto a screen that is still there."""
-        stored = settings(self).value(_GEOMETRY)
-        if isinstance(stored, QByteArray) and self.restoreGeometry(stored):
+        """As it was last closed, or else as large as suits the screen."""
+        if restore_place(self):
             self.show()
             return
         room, (width, height) = self.screen().availableSize(), _PREFERRED_SIZE
@@ -112,9 +110,7 @@ class MainWindow(QMainWindow):
             self.new_case.begin(paths)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        stored = settings(self)
-        stored.setValue(_GEOMETRY, self.saveGeometry())
-        stored.sync()  # no event loop is left to do it
+        save_place(self)
         self._background.cancel()
         self._leave_case()
         self._closing.join()

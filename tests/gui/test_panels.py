@@ -14,6 +14,7 @@ from tests.gui import staged
 from tests.gui.analyst import at
 from tests.gui.staged import MARKUP, START_S, VEHICLE, number_on
 from tracer_core.model.events import Outcome, SearchEnded, Unreadable
+from tracer_core.model.folders import data_folder
 from tracer_core.model.recording import Span
 from tracer_core.workflow.investigation import Investigation
 from tracer_gui.keys_dialog import KeysDialog, commands_of
@@ -147,6 +148,11 @@ def test_a_search_fits_a_small_screen_in_light_and_dark(finished, themed_app):
         assert timeline.grab().toImage().pixelColor(1, 1).name() == scheme.panel
 
 
+def test_getting_ready_with_the_longest_choice_does_not_widen_the_window(watching):
+    watching.press("D", "D", "Shift+W")
+    assert watching.reopen().window.width() == 1366
+
+
 def test_every_key_does_one_thing_and_is_in_the_manual(watching):
     pages = (Path(__file__).parents[2] / "docs").glob("*.md")
     manual = "\n".join(page.read_text(encoding="utf-8") for page in pages)
@@ -170,6 +176,23 @@ def test_dragged_sizes_and_the_choice_to_be_asked_are_remembered(watching):
     watching.press("Shift+W")
     assert watching.reopen().case.map.width() == pytest.approx(before - 80, abs=3)
     assert watching.session.run.choices.scope.ask
+
+
+def test_the_panes_and_the_choices_for_a_search_are_remembered(watching):
+    watching.press("2", "D", "D", "M")
+    watching.reopen()
+    assert [pane.isVisible() for pane in watching.case.video.panes] == [True, True, False, False]
+    assert len(set(watching.player.pane_cameras[:2])) == 2
+    assert "predicted route" in watching.case.toolbar.choices.opener.text()
+    watching.press("M", "M")
+    assert "backward only" in watching.case.toolbar.choices.opener.text()
+
+
+def test_remembered_values_that_make_no_sense_leave_the_defaults(analyst, staged_case):
+    nonsense = "[layout]\npanes=9\nmap=wide\n[search]\ndirection=up, down\nmethod=oracle\n"
+    (data_folder() / "window.ini").write_text(nonsense)
+    assert analyst.open(staged_case).player.pane_count == 1
+    assert "both ways" in analyst.case.toolbar.choices.opener.text()
 
 
 def test_the_window_opens_at_the_size_it_was_closed_at(analyst):

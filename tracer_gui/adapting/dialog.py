@@ -3,12 +3,11 @@
 from contextlib import closing
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from tracer_core.model.progress import OnProgress
-from tracer_gui.look.drawing import RIGHT
 from tracer_gui.look.plain_text import label
-from tracer_gui.panels.work_dialog import WorkDialog
+from tracer_gui.panels.work_dialog import WorkDialog, figures_table
 from tracer_gui.session.session import Session
 
 if TYPE_CHECKING:
@@ -45,21 +44,10 @@ class AdaptDialog(WorkDialog):
 
         self._about.hide()
         rows = measured_rows(adaptation.verdict) if adaptation.verdict else []
-        self.say(adaptation_text(adaptation), _table(rows) if rows else None)
+        table = (
+            figures_table([("In the test", "Before", "After learning"), *rows]) if rows else None
+        )
+        self.say(adaptation_text(adaptation), table)
         if adaptation.is_kept:
             reopen = self._session.site_changed.notify
             self.finished.connect(lambda: reopen("Searches now use what was learned at this site."))
-
-
-def _table(rows: list[tuple[str, str, str]]) -> QWidget:
-    table = QWidget()
-    grid = QGridLayout(table)
-    grid.setContentsMargins(0, 0, 0, 0)
-    grid.setHorizontalSpacing(16)
-    grid.setColumnStretch(0, 1)
-    for row, (name, *values) in enumerate([("In the test", "Before", "After learning"), *rows]):
-        role = "" if row else "heading"
-        grid.addWidget(label(name, role), row, 0)
-        for column, value in enumerate(values, start=1):
-            grid.addWidget(label(value, role), row, column, RIGHT)
-    return table

@@ -4,16 +4,17 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
 from tracer_core.model.errors import TracerError
 from tracer_core.model.picture import Box
 from tracer_core.model.recording import Moment
 from tracer_core.model.times import local_time, parse_time
-from tracer_gui.look.drawing import SMOOTH, wheel_zoom
+from tracer_gui.look.drawing import SMOOTH
 from tracer_gui.look.parts import Scrubber, button, command, drop_down
 from tracer_gui.look.plain_text import label
+from tracer_gui.look.zoomable import Zoomable
 from tracer_gui.session.background import Background
 from tracer_gui.session.frames import FrameFeed
 from tracer_gui.session.session import Session
@@ -131,33 +132,22 @@ class MomentView(QWidget):
             self.scrubber.show_position(round(share * _SCRUB_STEPS), _SCRUB_STEPS)
 
 
-class _Picture(QWidget):
+class _Picture(Zoomable):
     def __init__(self, feed: FrameFeed) -> None:
-        super().__init__()
+        super().__init__(Viewport(Box(0, 0, 16, 9), _MAX_ZOOM))
         self._feed = feed
-        self._view = Viewport(Box(0, 0, 16, 9), _MAX_ZOOM)
         self._pointer = QPointF()
         self.setMinimumSize(240, 135)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAccessibleName("Picture")
         feed.changed.listen(self._refresh)
 
-    def zoom_by(self, factor: float, anchor: tuple[float, float] | None = None) -> None:
-        self._view.zoom_by(factor, anchor)
-        self.update()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._view.resize(self.width(), self.height())
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        self.zoom_by(wheel_zoom(event), (event.position().x(), event.position().y()))
-
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pointer = event.position()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         moved, self._pointer = event.position() - self._pointer, event.position()
-        self._view.pan(moved.x(), moved.y())
+        self.view.pan(moved.x(), moved.y())
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -167,7 +157,7 @@ class _Picture(QWidget):
             painter.fillRect(area, QColor(overlay.BACKDROP))
             if frame:
                 corners = (0, 0), (frame.bounds.x2, frame.bounds.y2)
-                first, last = (QPointF(*self._view.to_widget(*corner)) for corner in corners)
+                first, last = (QPointF(*self.view.to_widget(*corner)) for corner in corners)
                 painter.drawImage(QRectF(first, last), frame.image)
             else:
                 overlay.draw_problem(painter, area, self._feed.problem)
@@ -175,6 +165,6 @@ class _Picture(QWidget):
                 overlay.draw_footnote(painter, area, "← → a frame · Shift a second · + − zoom")
 
     def _refresh(self) -> None:
-        if (frame := self._feed.frame) and frame.bounds != self._view.content:
-            self._view.reset(frame.bounds)
+        if (frame := self._feed.frame) and frame.bounds != self.view.content:
+            self.view.reset(frame.bounds)
         self.update()

@@ -20,9 +20,9 @@ from tracer_core.model.trajectory import Trajectory
 from tracer_core.model.wording import count
 from tracer_core.report.choices import Area, Choices, Kind, Masking
 from tracer_gui.exporting.areas import AreasDialog
+from tracer_gui.look.path_field import PathField
 from tracer_gui.look.plain_text import label
 from tracer_gui.session.session import Session
-from tracer_gui.start.new_case import PathField
 from tracer_gui.state.notifier import Notifier
 
 _DETAILS = {

@@ -17,8 +17,7 @@ from tracer_core.footage.photos import PHOTO_SUFFIXES
 from tracer_core.model.detections import KINDS
 from tracer_core.model.finding import Wanted
 from tracer_core.model.plate_pattern import PlatePattern
-from tracer_core.model.recording import Span
-from tracer_core.model.times import local_time, parse_time
+from tracer_core.model.times import local_time
 from tracer_core.model.tracks import Scope
 from tracer_core.vision.features import COLOUR_NAMES
 from tracer_core.workflow.find_words import example_plate_text
@@ -29,6 +28,7 @@ from tracer_gui.look.drawing import sized
 from tracer_gui.look.parts import Panel, button, command
 from tracer_gui.look.plain_text import label
 from tracer_gui.session.session import Session
+from tracer_gui.state.typed_span import typed_span
 
 RESULTS = 48
 NOTHING_MARKED = "Mark a vehicle in the video, or select a hit, and then take it from there."
@@ -58,14 +58,11 @@ class FindForm(QWidget):
 
     def wanted(self) -> Wanted:
         """Raises TracerError where something typed is wrong."""
-        start_s, end_s = (
-            parse_time(field.text(), self._zone) if field.text().strip() else open_s
-            for field, open_s in ((self.start, -math.inf), (self.end, math.inf))
-        )
+        span = typed_span(self.start.text(), self.end.text(), self._zone)
         return Wanted(
             self._subject.example,
             PlatePattern(self.plate.text()) if self.plate.text().strip() else None,
-            Scope(tuple(sorted(self.area.picked)) or None, Span(start_s, end_s)),
+            Scope(tuple(sorted(self.area.picked)) or None, span),
             self.kind.currentData(),
             self.colour.currentData(),
             RESULTS,

@@ -9,27 +9,23 @@ from PySide6.QtGui import QImage
 from tracer_core.model.finding import Answer, Wanted
 from tracer_core.model.progress import OnProgress, Progress
 from tracer_core.workflow.find import Finder
-from tracer_gui.session.background import Task
 from tracer_gui.session.frames import crop_image
+from tracer_gui.session.job import Job
 from tracer_gui.session.session import Session
 
 STOPPED = "Stopped. The footage that was read stays in the index."
 
 
-class FindJob(QObject):
-    """`progress` is None unless it runs. `crops` are the answer's, decoded and in its order."""
+class FindJob(Job):
+    """`crops` are the answer's, decoded and in its order."""
 
-    changed = Signal()
     answered = Signal()
 
     def __init__(self, parent: QObject, session: Session) -> None:
         super().__init__(parent)
         self._background, self._finder = session.background, Finder(session.investigation)
-        self._task: Task | None = None
-        self.progress: Progress | None = None
         self.answer: Answer | None = None
         self.crops: list[QImage] = []
-        self.outcome = ""
 
     def start(self, wanted: Wanted) -> None:
         """One that still runs is stopped, and no more is heard from it."""
@@ -53,10 +49,6 @@ class FindJob(QObject):
         self.outcome, self.progress = "", Progress("Searching the index")
         self._show(None, [])
 
-    def stop(self) -> None:
-        if self._task:
-            self._task.cancel()
-
     def refuse(self, problem: str) -> None:
         self.outcome = problem
         self.changed.emit()
@@ -64,13 +56,4 @@ class FindJob(QObject):
     def _show(self, answer: Answer | None, crops: list[QImage]) -> None:
         self.answer, self.crops = answer, crops
         self.answered.emit()
-        self.changed.emit()
-
-    def _advanced(self, progress: Progress) -> None:
-        if progress != self.progress:
-            self.progress = progress
-            self.changed.emit()
-
-    def _ended(self, outcome: str) -> None:
-        self._task, self.progress, self.outcome = None, None, outcome
         self.changed.emit()

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, QRectF, Qt, QTimeZone
+from PySide6.QtCore import QRectF, Qt, QTimeZone
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QComboBox,
@@ -18,15 +18,11 @@ from PySide6.QtWidgets import (
 from tracer_core.footage.header import VIDEO_SUFFIXES
 from tracer_gui.look import theme
 from tracer_gui.look.drawing import CENTRE, SMOOTH, draw_text, pen, sized
+from tracer_gui.look.dropping import accept_copy, dropped_paths
 from tracer_gui.look.parts import command
 
 _PATTERNS = " ".join(f"*{suffix}" for suffix in sorted({*VIDEO_SUFFIXES, ".zip"}))
 _FILES = f"Videos and ZIP exports ({_PATTERNS});;All files (*)"
-
-
-def dropped_paths(data: QMimeData) -> list[Path]:
-    """Only what is on this machine. An address dragged from a browser is never opened."""
-    return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
 
 
 def zone_chooser(name: str) -> QComboBox:
@@ -118,9 +114,3 @@ class SourceList(QWidget):
     def _remove(self) -> None:
         for item in self._list.selectedItems():
             self._list.takeItem(self._list.row(item))
-
-
-def accept_copy(event: QDropEvent, wanted: bool) -> None:
-    """Never as a move, after which the file manager would delete the footage."""
-    event.setDropAction(Qt.DropAction.CopyAction)
-    event.setAccepted(wanted)

@@ -2,30 +2,25 @@
 
 from functools import partial
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject
 
 from tracer_core.model.progress import Progress
 from tracer_core.model.tracks import Scope
 from tracer_core.model.wording import count
 from tracer_core.workflow.indexing import IndexReport, index_apart
 from tracer_core.workflow.indexing_words import holdings_text
-from tracer_gui.session.background import Task
+from tracer_gui.session.job import Job
 from tracer_gui.session.session import Session
 
 STOPPED = "Indexing stopped. What it had finished is kept: start it again to go on."
 
 
-class IndexJob(QObject):
-    """`progress` is None unless it runs. `outcome` and `problems` are of the last run."""
-
-    changed = Signal()
+class IndexJob(Job):
+    """`problems` and `has_failed` are of the last run."""
 
     def __init__(self, parent: QObject, session: Session) -> None:
         super().__init__(parent)
         self._session = session
-        self._task: Task | None = None
-        self.progress: Progress | None = None
-        self.outcome = ""
         self.problems: tuple[str, ...] = ()
         self.has_failed = False
 
@@ -41,19 +36,10 @@ class IndexJob(QObject):
         )
         self._advanced(Progress("Starting"))
 
-    def stop(self) -> None:
-        if self._task:
-            self._task.cancel()
-
     def dismiss_outcome(self) -> None:
         """The analyst has read it."""
         self.has_failed = False
         self.changed.emit()
-
-    def _advanced(self, progress: Progress) -> None:
-        if progress != self.progress:
-            self.progress = progress
-            self.changed.emit()
 
     def _finished(self, report: IndexReport) -> None:
         outcome, self.problems = holdings_text(report.holdings), report.problems
@@ -67,6 +53,5 @@ class IndexJob(QObject):
         self._ended(problem)
 
     def _ended(self, outcome: str) -> None:
-        self._task, self.progress, self.outcome = None, None, outcome
+        super()._ended(outcome)
         self._session.tip.notify(outcome)
-        self.changed.emit()

@@ -15,14 +15,14 @@ from PySide6.QtWidgets import (
 )
 
 from tracer_core.model.errors import TracerError
-from tracer_core.model.recording import Span
-from tracer_core.model.times import local_time, parse_time
+from tracer_core.model.times import local_time
 from tracer_core.model.tracks import Holdings, Scope
 from tracer_core.workflow.indexing import index_holdings
 from tracer_core.workflow.indexing_words import holdings_text
 from tracer_gui.look.plain_text import label
 from tracer_gui.session.background import NewestOnly
 from tracer_gui.session.session import Session
+from tracer_gui.state.typed_span import typed_span
 
 _TICKED, _UNTICKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 
@@ -96,11 +96,8 @@ class ScopeForm(QWidget):
         cameras = tuple(camera for camera, item in items if item.checkState() == _TICKED)
         if not cameras:
             raise TracerError("Tick at least one camera.")
-        start_s, end_s = (
-            parse_time(field.text(), self._zone) if field.text().strip() else open_s
-            for field, open_s in ((self.start, -math.inf), (self.end, math.inf))
-        )
-        return Scope(cameras, Span(start_s, end_s))
+        span = typed_span(self.start.text(), self.end.text(), self._zone)
+        return Scope(cameras, span)
 
     def _count(self) -> None:
         self._counter.drop_answers()

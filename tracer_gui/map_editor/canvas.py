@@ -4,17 +4,18 @@ from collections.abc import Callable
 from enum import Enum, auto
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QApplication
 
 from tracer_core.model.map_layout import bounds_of, corners_of
 from tracer_core.model.network import Point
 from tracer_core.model.picture import Box
 from tracer_gui.look.box_canvas import ARROWS
-from tracer_gui.look.drawing import SMOOTH, pen, wheel_zoom
+from tracer_gui.look.drawing import SMOOTH, pen
 from tracer_gui.look.map_background import MapBackground, backdrop_image
 from tracer_gui.look.parts import SHOW_ALL
 from tracer_gui.look.theme import colours
+from tracer_gui.look.zoomable import Zoomable
 from tracer_gui.map_editor.drawing import EditorDrawing, Sketch, shown_pairs
 from tracer_gui.map_editor.state import Editor, Tool
 from tracer_gui.state.viewport import Viewport
@@ -34,15 +35,14 @@ class _Drag(Enum):
     PICTURE = auto()
 
 
-class EditorCanvas(QWidget):
+class EditorCanvas(Zoomable):
     """`on_add` gets a point that was double-clicked, and `on_measure` a length that was dragged."""
 
     def __init__(
         self, editor: Editor, on_add: Callable[[Point], None], on_measure: Callable[[float], None]
     ) -> None:
-        super().__init__()
+        super().__init__(Viewport(Box(0, 0, 1, 1), 2000 * _ROOM, 50))
         self._editor, self._on_add, self._on_measure = editor, on_add, on_measure
-        self.view = Viewport(Box(0, 0, 1, 1), 2000 * _ROOM, 50)
         self._drag: _Drag | None = None
         self._stroke = QLineF()  # from the press to the pointer
         self._has_moved = False
@@ -58,12 +58,11 @@ class EditorCanvas(QWidget):
     def position_of(self, camera: str) -> Point:
         return self.view.to_widget(*self._editor.points[camera])
 
-    def zoom_by(self, factor: float) -> None:
+    def zoom_by(self, factor: float, anchor: Point | None = None) -> None:
         if factor == SHOW_ALL:
             self.show_all()
         else:
-            self.view.zoom_by(factor)
-            self.update()
+            super().zoom_by(factor, anchor)
 
     def show_all(self) -> None:
         editor = self._editor
@@ -75,13 +74,6 @@ class EditorCanvas(QWidget):
         (x, y), right, down = focus.centre, _ROOM * focus.width / 2, _ROOM * focus.height / 2
         self.view.reset(Box(x - right, y - down, x + right, y + down))
         self.view.zoom_by(_ROOM)
-        self.update()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.view.resize(self.width(), self.height())
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        self.view.zoom_by(wheel_zoom(event), (event.position().x(), event.position().y()))
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -6,15 +6,15 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QWidget
 
 from tracer_core.vision.choice import Colours, ModelChoice
 from tracer_core.vision.model_files import ModelFile
 from tracer_core.vision.yolo_download import SUGGESTED
 from tracer_core.workflow.models import ModelRequest, Published, parse_size
 from tracer_core.workflow.models_words import DEVICES, SCALINGS, SENSITIVITIES
+from tracer_gui.look.path_field import PathField, browse_for_file
 from tracer_gui.look.plain_text import label
-from tracer_gui.start.new_case import PathField
 
 Value = TypeVar("Value")
 
@@ -167,10 +167,7 @@ def _sources(kept: ModelFile | None, *others: Source) -> Pick[Source]:
 
 
 def _file_field(name: str, hint: str, patterns: str) -> PathField:
-    kinds = f"Models ({patterns});;All files (*)"
-    return PathField(
-        name, hint, lambda at, title: QFileDialog.getOpenFileName(at, title, "", kinds)[0]
-    )
+    return PathField(name, hint, browse_for_file(f"Models ({patterns});;All files (*)"))
 
 
 def _heading(text: str) -> QWidget:

@@ -3,16 +3,17 @@
 import math
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from tracer_core.model.map_layout import Point
 from tracer_gui.look.badges import LEG_DASHES, kind_pen
-from tracer_gui.look.drawing import SMOOTH, draw_text, sized, wheel_zoom
+from tracer_gui.look.drawing import SMOOTH, draw_text, sized
 from tracer_gui.look.map_background import MapBackground, backdrop_image
 from tracer_gui.look.parts import Panel
 from tracer_gui.look.plain_text import tooltip
 from tracer_gui.look.theme import colours
+from tracer_gui.look.zoomable import Zoomable
 from tracer_gui.panels.map_drawing import MapDrawing
 from tracer_gui.session.session import Session
 from tracer_gui.state.viewport import Viewport
@@ -22,10 +23,9 @@ _MARGIN_PX = 40
 _MAX_ZOOM = 200.0
 
 
-class CameraMap(QWidget):
+class CameraMap(Zoomable):
     def __init__(self, session: Session) -> None:
-        super().__init__()
-        self.view = Viewport(session.layout.bounds, _MAX_ZOOM, _MARGIN_PX)
+        super().__init__(Viewport(session.layout.bounds, _MAX_ZOOM, _MARGIN_PX))
         self._session = session
         self._background = MapBackground(session.layout.roads)
         self._camera = ""
@@ -40,8 +40,7 @@ class CameraMap(QWidget):
         return self.view.to_widget(*self._session.layout.cameras[camera])
 
     def zoom_by(self, factor: float, anchor: Point | None = None) -> None:
-        self.view.zoom_by(factor, anchor or self.position_of(self._session.player.camera))
-        self.update()
+        super().zoom_by(factor, anchor or self.position_of(self._session.player.camera))
 
     def _on_player(self) -> None:
         """The clock ticks many times a second, and the map shows nothing of it."""
@@ -59,12 +58,6 @@ class CameraMap(QWidget):
             for camera in self._session.layout.cameras
         )
         return camera if distance_px <= _REACH_PX else None
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.view.resize(self.width(), self.height())
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        self.zoom_by(wheel_zoom(event), (event.position().x(), event.position().y()))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pressed_at = self._dragged_to = event.position()

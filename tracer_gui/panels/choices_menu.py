@@ -8,9 +8,11 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from tracer_core.search.policy import WINDOW_POLICIES
 from tracer_gui.look.parts import command, menu_button
-from tracer_gui.look.remembered import settings
+from tracer_gui.look.remembered import remember_choices
 from tracer_gui.session.session import Session
 from tracer_gui.state.choices import DIRECTIONS, METHODS, Direction, Method
+
+_NARROWEST_PX = 150  # a long caption is shortened, and never widens the window
 
 
 class ChoicesMenu(QWidget):
@@ -20,6 +22,7 @@ class ChoicesMenu(QWidget):
         super().__init__()
         choices = self._choices = session.run.choices
         self.opener = menu_button(self, "Choices for the next search", "Alt+N", "tune", "")
+        self.opener.setMinimumWidth(_NARROWEST_PX)
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
         row.addWidget(self.opener)
@@ -42,11 +45,7 @@ class ChoicesMenu(QWidget):
         )
         self.ask.setCheckable(True)
         menu.addAction(self.ask)
-        stored = settings(self)
-        choices.asks = stored.value("search/asks") == "yes"
-        choices.changed.listen(
-            lambda: stored.setValue("search/asks", "yes" if choices.asks else "no")
-        )
+        remember_choices(self, choices)
         choices.changed.listen(self._refresh)
         self._refresh()
 

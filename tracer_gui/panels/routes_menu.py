@@ -3,17 +3,15 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QGridLayout, QHBoxLayout, QWidget
+from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QWidget
 
 from tracer_core.site.history import Addition
 from tracer_core.workflow.training import TrainingReport
 from tracer_gui.look import theme
-from tracer_gui.look.drawing import RIGHT
 from tracer_gui.look.parts import command, menu_button
-from tracer_gui.look.plain_text import label
-from tracer_gui.panels.work_dialog import WorkDialog
+from tracer_gui.look.path_field import TABLES, documents_folder
+from tracer_gui.panels.work_dialog import WorkDialog, figures_table
 from tracer_gui.session.session import Session
-from tracer_gui.start.new_case import TABLES, documents_folder
 from tracer_gui.state.wording import count
 
 _LEARN = "Add this route’s confirmed hits, and no others, to the traffic history (L)"
@@ -94,17 +92,8 @@ def _trained(dialog: WorkDialog, report: TrainingReport) -> None:
 
 
 def _scores(report: TrainingReport) -> QWidget:
-    table = QWidget()
-    grid = QGridLayout(table)
-    grid.setContentsMargins(0, 0, 0, 0)
-    grid.setHorizontalSpacing(16)
-    grid.setColumnStretch(0, 1)
-    grid.addWidget(label("Way of predicting", "heading"), 0, 0)
-    grid.addWidget(label("Next camera right", "heading"), 0, 1, RIGHT)
-    for row, score in enumerate(report.predictors, start=1):
-        role = "strong" if score == report.chosen else ""
+    rows = [("Way of predicting", "Next camera right", "")]
+    for score in report.predictors:
         accuracy = "not tested" if score.accuracy is None else f"{score.accuracy:.0%}"
-        grid.addWidget(label(score.name, role), row, 0)
-        grid.addWidget(label(accuracy, role), row, 1, RIGHT)
-        grid.addWidget(label("in use" if role else "", role), row, 2)
-    return table
+        rows.append((score.name, accuracy, "in use" if score == report.chosen else ""))
+    return figures_table(rows, strong_row=1 + report.predictors.index(report.chosen))

@@ -64,13 +64,9 @@ class Toolbar(QWidget):
         self.hop = command(self, "One hop of the search", "H", partial(step, True), "skip-next")
         self.stop = command(self, "Stop the search", "Esc", run.stop, "stop")
         self._row.addWidget(button(self.track, "Track"))
-        for action, caption in (
-            (self.pause, ""),
-            (self.step, "Round"),
-            (self.hop, "Hop"),
-            (self.stop, ""),
-        ):
-            self._row.addWidget(button(action, caption))
+        self._steering = [button(self.pause), button(self.step, "Round"), button(self.hop, "Hop")]
+        for each in (*self._steering, button(self.stop)):
+            self._row.addWidget(each)
 
     def _add_status(self) -> None:
         self.status = ShortenedLabel(role="muted")
@@ -104,6 +100,8 @@ class Toolbar(QWidget):
         self.stop.setEnabled(steerable or phase is Phase.STARTING)
 
         self.status.setText(self._status() if has_site else "Footage not available")
+        for each in self._steering:  # a small screen has room for these or for the progress
+            each.setVisible(steerable or readiness.progress is None)
         self._progress.setVisible(readiness.progress is not None)
         if readiness.progress:
             self._progress.show_progress(readiness.progress)

@@ -1,16 +1,32 @@
 """A dialog for long work in an open case: its progress, a way to cancel, and then its result."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Self
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QGridLayout, QWidget
 
 from tracer_core.model.progress import OnProgress, Progress
 from tracer_gui.look.dialog import Dialog
+from tracer_gui.look.drawing import RIGHT
 from tracer_gui.look.parts import ProgressLine
 from tracer_gui.look.plain_text import label
 from tracer_gui.session.background import Answer, Background, Task
+
+
+def figures_table(rows: Sequence[Sequence[str]], strong_row: int | None = None) -> QWidget:
+    """The first row holds the headings, and the first column the names."""
+    table = QWidget()
+    grid = QGridLayout(table)
+    grid.setContentsMargins(0, 0, 0, 0)
+    grid.setHorizontalSpacing(16)
+    grid.setColumnStretch(0, 1)
+    for row, (name, *values) in enumerate(rows):
+        role = "heading" if row == 0 else "strong" if row == strong_row else ""
+        grid.addWidget(label(name, role), row, 0)
+        for column, value in enumerate(values, start=1):
+            grid.addWidget(label(value, role), row, column, RIGHT)
+    return table
 
 
 class WorkDialog(Dialog):

@@ -6,16 +6,16 @@ from PySide6.QtGui import (
     QMouseEvent,
     QPainter,
     QPaintEvent,
-    QResizeEvent,
     QTransform,
-    QWheelEvent,
 )
 from PySide6.QtWidgets import QWidget
 
+from tracer_core.model.map_layout import Point
 from tracer_core.model.picture import Box
 from tracer_core.model.plates import Plate
-from tracer_gui.look.drawing import SMOOTH, draw_crop, draw_text, rect_of, sized, wheel_zoom
+from tracer_gui.look.drawing import SMOOTH, draw_crop, draw_text, rect_of, sized
 from tracer_gui.look.theme import colours
+from tracer_gui.look.zoomable import Zoomable
 from tracer_gui.session.comparing import Side
 from tracer_gui.session.frames import crop_image
 from tracer_gui.session.session import Session
@@ -24,15 +24,14 @@ from tracer_gui.video import overlay
 _PLATE = QRectF(0, 2, 150, 42)
 
 
-class VehiclePane(QWidget):
+class VehiclePane(Zoomable):
     """Shows a `side`, or else says what to do."""
 
     def __init__(self, session: Session, name: str) -> None:
-        super().__init__()
+        super().__init__(session.comparing.view)
         self.side: Side | None = None
         self._advice = ""
         self._session = session
-        self._view = session.comparing.view
         self._pointer = QPointF()
         self.setMinimumSize(200, 150)
         self.setAccessibleName(name)
@@ -46,16 +45,12 @@ class VehiclePane(QWidget):
         """From the frame's pixels, given that one unit of the shared view just holds the box."""
         shorter_px = min(self.width(), self.height())
         unit_px = shorter_px * max(box.width / self.width(), box.height / self.height())
-        scale, (x, y) = self._view.scale / unit_px, box.centre
-        origin = QTransform.fromTranslate(*self._view.to_widget(0, 0))
+        scale, (x, y) = self.view.scale / unit_px, box.centre
+        origin = QTransform.fromTranslate(*self.view.to_widget(0, 0))
         return origin.scale(scale, scale).translate(-x, -y)
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._view.resize(self.width(), self.height())
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        at = event.position()
-        self._session.comparing.zoom_by(wheel_zoom(event), (at.x(), at.y()))
+    def zoom_by(self, factor: float, anchor: Point | None = None) -> None:
+        self._session.comparing.zoom_by(factor, anchor)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pointer = event.position()

@@ -4,16 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from PySide6.QtCore import QDateTime, QStandardPaths, Qt
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtCore import QDateTime, Qt
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
     QFileDialog,
     QFormLayout,
     QHBoxLayout,
-    QLineEdit,
-    QPushButton,
     QRadioButton,
     QVBoxLayout,
     QWidget,
@@ -23,13 +20,17 @@ from tracer_core.model.errors import TracerError
 from tracer_core.site.camera_lists.columns import Chosen
 from tracer_core.site.create import SiteSources
 from tracer_core.workflow.cases import CASE_SUFFIX
-from tracer_gui.importing.sources import SourceList, accept_copy, dropped_paths, zone_chooser
+from tracer_gui.importing.sources import SourceList, zone_chooser
+from tracer_gui.look.path_field import (
+    CASE_FILES,
+    TABLES,
+    PathField,
+    browse_for_file,
+    documents_folder,
+)
 from tracer_gui.look.plain_text import label
 from tracer_gui.map_editor.column_picker import CAMERA_LISTS
 from tracer_gui.map_editor.loading import ROAD_FILES
-
-CASE_FILES = f"Tracer cases (*{CASE_SUFFIX})"
-TABLES = "Tables (*.csv *.xlsx);;All files (*)"
 
 
 @dataclass(frozen=True)
@@ -40,56 +41,8 @@ class NewCase:
     source: SiteSources | Path
 
 
-def documents_folder() -> str:
-    return QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-
-
-class PathField(QWidget):
-    def __init__(self, name: str, hint: str, browse: Callable[[QWidget, str], str]) -> None:
-        super().__init__()
-        self.name = name
-        self.edit = QLineEdit(placeholderText=hint)
-        self.edit.setAccessibleName(name)
-        chooser = QPushButton("Browse…", autoDefault=False)
-        chooser.clicked.connect(lambda: self.edit.setText(browse(self, name) or self.edit.text()))
-        row = self._row = QHBoxLayout(self)
-        row.setContentsMargins(0, 0, 0, 0)
-        row.addWidget(self.edit, 1)
-        row.addWidget(chooser)
-        self.setFocusProxy(self.edit)
-        self.edit.setAcceptDrops(False)  # it would take a file's address for text
-        self.setAcceptDrops(True)
-
-    def add_button(self, caption: str) -> QPushButton:
-        added = QPushButton(caption, autoDefault=False)
-        self._row.insertWidget(1, added)
-        return added
-
-    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        accept_copy(event, len(dropped_paths(event.mimeData())) == 1)
-
-    def dropEvent(self, event: QDropEvent) -> None:
-        accept_copy(event, True)
-        self.edit.setText(str(dropped_paths(event.mimeData())[0]))
-
-    @property
-    def path(self) -> Path | None:
-        text = self.edit.text().strip()
-        return Path(text).expanduser().absolute() if text else None
-
-    def required(self, what: str) -> Path:
-        if self.path is None:
-            self.setFocus()
-            raise TracerError(f"Choose {what}.")
-        return self.path
-
-
 def _folder(parent: QWidget, title: str) -> str:
     return QFileDialog.getExistingDirectory(parent, title)
-
-
-def _file(kinds: str) -> Callable[[QWidget, str], str]:
-    return lambda parent, title: QFileDialog.getOpenFileName(parent, title, "", kinds)[0]
 
 
 def _place_to_save(parent: QWidget, title: str) -> str:
@@ -112,15 +65,19 @@ class NewCaseDialog(QDialog):
         self.from_footage.setChecked(True)
         self.from_site = QRadioButton("On the cameras of an earlier case")
         self.footage = SourceList()
-        self.cameras = PathField("Camera list", "Names and positions", _file(CAMERA_LISTS))
+        self.cameras = PathField(
+            "Camera list", "Names and positions", browse_for_file(CAMERA_LISTS)
+        )
         self.columns: Chosen = {}
         self.pick_columns = self.cameras.add_button("&Columns…")
         self.pick_columns.setEnabled(False)
         self.cameras.edit.textChanged.connect(self._on_other_list)
-        self.links = PathField("Links", "Which camera leads to which", _file(TABLES))
-        self.history = PathField("Traffic history", "Past journeys", _file(TABLES))
-        self.roads = PathField("Roads", "An OpenStreetMap extract", _file(ROAD_FILES))
-        self.times = PathField("Start times", "A table of files and starts", _file(TABLES))
+        self.links = PathField("Links", "Which camera leads to which", browse_for_file(TABLES))
+        self.history = PathField("Traffic history", "Past journeys", browse_for_file(TABLES))
+        self.roads = PathField("Roads", "An OpenStreetMap extract", browse_for_file(ROAD_FILES))
+        self.times = PathField(
+            "Start times", "A table of files and starts", browse_for_file(TABLES)
+        )
         self.site = PathField("Site folder", "It lies beside the earlier case", _folder)
         self.save_as = PathField("Save the case as", f"A new {CASE_SUFFIX} file", _place_to_save)
         name = QDateTime.currentDateTime().toString("'Case' yyyy-MM-dd HH.mm") + CASE_SUFFIX

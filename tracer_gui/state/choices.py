@@ -37,7 +37,7 @@ class SearchChoices:
         self.changed: Notifier[()] = Notifier()
         self.policy = DEFAULT_POLICY
         self.asks = False
-        self._direction = BOTH
+        self.preferred_direction = BOTH
 
     @property
     def directions(self) -> tuple[Direction, ...]:
@@ -46,7 +46,7 @@ class SearchChoices:
 
     @property
     def direction(self) -> Direction:
-        return self._direction if self._direction in self.directions else FORWARD
+        return self.preferred_direction if self.preferred_direction in self.directions else FORWARD
 
     @property
     def can_ask(self) -> bool:
@@ -65,7 +65,7 @@ class SearchChoices:
         self.changed.notify()
 
     def set_direction(self, direction: Direction) -> None:
-        self._direction = direction
+        self.preferred_direction = direction
         self.changed.notify()
 
     def set_policy(self, policy: str) -> None:
@@ -75,7 +75,7 @@ class SearchChoices:
     def next_direction(self) -> None:
         if self.directions == DIRECTIONS:
             self.set_direction(
-                DIRECTIONS[(DIRECTIONS.index(self._direction) + 1) % len(DIRECTIONS)]
+                DIRECTIONS[(DIRECTIONS.index(self.preferred_direction) + 1) % len(DIRECTIONS)]
             )
 
     def next_policy(self) -> None:

@@ -6,7 +6,8 @@ from tracer_core.model.recording import Span
 from tracer_gui.state.notifier import Notifier
 
 SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)
-MAX_PANES = 4
+PANE_COUNTS = (1, 2, 4)
+MAX_PANES = max(PANE_COUNTS)
 MAX_BRIGHTNESS = 5
 
 
@@ -21,6 +22,7 @@ class Player:
         self, cameras: Sequence[str], spans: Mapping[str, Sequence[Span]], extent: Span
     ) -> None:
         self.changed: Notifier[()] = Notifier()
+        self.panes_changed: Notifier[()] = Notifier()
         self.clip_ended: Notifier[()] = Notifier()
         self.played: Notifier[Span] = Notifier()
         self.extent = extent
@@ -106,6 +108,7 @@ class Player:
             choices = [self.pane_cameras[pane], *self._cameras]
             self.pane_cameras[pane] = next((c for c in choices if c not in shown), choices[0])
         self.pane_count = count
+        self.panes_changed.notify()
         self.changed.notify()
 
     def activate(self, pane: int) -> None:

@@ -10,17 +10,17 @@ from PySide6.QtGui import (
     QMouseEvent,
     QPainter,
     QPaintEvent,
-    QResizeEvent,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication
 
 from tracer_core.model.map_layout import Point
 from tracer_core.model.picture import Box
 from tracer_core.model.route import box_at
 from tracer_gui.look.badges import state_colour
-from tracer_gui.look.drawing import SMOOTH, pen, wheel_zoom
+from tracer_gui.look.drawing import SMOOTH, pen
 from tracer_gui.look.theme import DARK, colours
+from tracer_gui.look.zoomable import Zoomable
 from tracer_gui.session.frames import NO_FOOTAGE, Frame, FrameFeed
 from tracer_gui.session.session import Session
 from tracer_gui.state import wording
@@ -41,11 +41,10 @@ class _Press:
     only_drags: bool
 
 
-class VideoPane(QWidget):
+class VideoPane(Zoomable):
     def __init__(self, session: Session, feed: FrameFeed) -> None:
-        super().__init__()
+        super().__init__(Viewport(Box(0, 0, 16, 9), _MAX_ZOOM))
         self.feed = feed
-        self.view = Viewport(Box(0, 0, 16, 9), _MAX_ZOOM)
         self._session = session
         self._camera = ""
         self._pointer: Point | None = None
@@ -64,8 +63,7 @@ class VideoPane(QWidget):
         """With no anchor, zooming closes in on the boxed vehicle if there is one."""
         frame = self.feed.frame
         boxes = self.boxes(frame) if frame and anchor is None else []
-        self.view.zoom_by(factor, self.view.to_widget(*boxes[0][0].centre) if boxes else anchor)
-        self.update()
+        super().zoom_by(factor, self.view.to_widget(*boxes[0][0].centre) if boxes else anchor)
 
     def pan(self, right: float, down: float) -> None:
         self.view.look(right, down)
@@ -95,12 +93,9 @@ class VideoPane(QWidget):
             self._session.picking.look_at(frame.moment)
         self.update()
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.view.resize(self.width(), self.height())
-
     def wheelEvent(self, event: QWheelEvent) -> None:
         if self._press is None:
-            self.zoom_by(wheel_zoom(event), _point(event.position()))
+            super().wheelEvent(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         player, frame = self._session.player, self.feed.frame
