@@ -79,6 +79,30 @@ def test_the_same_visits_are_not_added_twice_under_any_name_or_order(tmp_path):
     assert routes_in(site) == ["ab"]
 
 
+@pytest.mark.parametrize("removed", [1, 2])
+def test_tables_that_overlap_count_shared_visits_once_and_each_stays_whole(site, tmp_path, removed):
+    add_history(site, table(tmp_path / "early.csv", AT_A, AT_B.replace("00:33", "00:31")))
+    add_history(site, table(tmp_path / "late.csv", AT_B, AT_C, AT_C))
+    assert routes_in(site) == ["abc"]
+    assert sorted(visit.leave_s - visit.enter_s for visit in site.history()) == [3, 4, 5]
+    remove_history(site, removed)
+    assert routes_in(site) == [{1: "bc", 2: "ab"}[removed]]
+
+
+def test_a_table_that_overlaps_two_others_joins_them(site, tmp_path):
+    for name, rows in (("a", [AT_A]), ("c", [AT_C]), ("all", [AT_A, AT_B, AT_C])):
+        add_history(site, table(tmp_path / f"{name}.csv", *rows))
+    assert routes_in(site) == ["abc"]
+
+
+@pytest.mark.parametrize("later", ["789", "321"])
+def test_a_journey_under_a_new_id_counts_once_and_a_convoy_stays_a_convoy(site, tmp_path, later):
+    for ids in ("12", later):
+        rows = (id_ + row[1:] for id_ in ids for row in (AT_A, AT_B))
+        add_history(site, table(tmp_path / f"{ids}.csv", *rows))
+    assert routes_in(site) == ["ab"] * 3
+
+
 def test_threads_that_add_the_same_visits_add_them_once(site):
     visits = [Visit("1", "a", NINE_S, NINE_S + 1)]
     with ThreadPoolExecutor(4) as threads:

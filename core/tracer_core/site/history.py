@@ -3,6 +3,7 @@
 import hashlib
 import os
 import time
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +15,7 @@ from tracer_core.model.errors import TracerError
 from tracer_core.model.network import Visit
 from tracer_core.site.database import SITE_FILE
 from tracer_core.site.limits import MAX_VISITS
+from tracer_core.site.shared_visits import counted_once
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,10 @@ class StoredPredictor:
 
 @dataclass(frozen=True)
 class Snapshot:
-    """History at one instant. A vehicle's id starts with its batch's, so that no two merge."""
+    """History at one instant, with the visits that imported batches share counted once.
+
+    A vehicle's id starts with its batch's, so that no two merge for having the same name.
+    """
 
     batches: tuple[Batch, ...]
     visits: list[Visit]
@@ -69,14 +74,18 @@ class HistoryStore:
             return _batches(db)
 
     def snapshot(self) -> Snapshot:
-        visits = "SELECT batch || ':' || vehicle, camera, enter_s, leave_s FROM visits"
+        select = "SELECT batch, batch || ':' || vehicle, camera, enter_s, leave_s FROM visits"
+        visits = defaultdict(list)
         with SITE_FILE.existing(self._file) as db, db.atomic():
             predictor = db.execute("SELECT kind, weights FROM predictor").fetchone()
-            return Snapshot(
-                _batches(db),
-                [Visit(*row) for row in db.execute(f"{visits} ORDER BY rowid")],
-                StoredPredictor(*predictor) if predictor else None,
-            )
+            batches = _batches(db)
+            for batch, *row in db.execute(f"{select} ORDER BY rowid"):
+                visits[batch].append(Visit(*row))
+        # Each batch keeps all its rows, so that removing one leaves the other whole.
+        imported = counted_once([visits[each.id] for each in batches if not each.query])
+        learned = [visit for each in batches if each.query for visit in visits[each.id]]
+        stored = StoredPredictor(*predictor) if predictor else None
+        return Snapshot(batches, imported + learned, stored)
 
     def add(self, visits: Sequence[Visit], source: str, query: str | None = None) -> Addition:
         """A query's route replaces the one stored for it before."""

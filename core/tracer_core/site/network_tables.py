@@ -48,10 +48,10 @@ def read_history(path: Path, ids: CameraIds, timezone: str) -> Iterator[Visit]:
 
 
 def load_history(path: Path, ids: CameraIds, timezone: str, on_progress: OnProgress) -> list[Visit]:
-    """All of `read_history`, which may take long enough to be cancelled."""
+    """All of `read_history`, which may take long enough to be cancelled, less repeated rows."""
     visits: list[Visit] = []
     for visit in read_history(path, ids, timezone):
         if len(visits) % _VISITS_BETWEEN_REPORTS == 0:
             on_progress(Progress("Reading the history"))
         visits.append(visit)
-    return visits
+    return list(dict.fromkeys(visits))
