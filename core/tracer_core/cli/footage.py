@@ -10,12 +10,13 @@ import typer
 
 from tracer_core.cli.output import AsJson, print_json, progress_bar, remark
 from tracer_core.cli.site import SiteFolder, TimesTable, tell_skipped
-from tracer_core.footage.written_times import DAY_FIRST, MONTH_FIRST
+from tracer_core.footage.written_times import DAY_FIRST, MONTH_FIRST, YEAR_FIRST
 from tracer_core.model.errors import TracerError
 from tracer_core.model.times import format_time
 from tracer_core.model.wording import count
 from tracer_core.site.hashes import stored_hashes
 from tracer_core.site.importing.ledger import left_out
+from tracer_core.site.importing.starts import NAMED_ZONE, OWN_ZONE
 from tracer_core.site.store import Site
 from tracer_core.vision.worker import VisionWorker
 from tracer_core.workflow import footage
@@ -32,9 +33,22 @@ app.add_typer(
 class DateOrder(StrEnum):
     DAY = "day-first"
     MONTH = "month-first"
+    YEAR = "year-first"
 
 
-_ANSWERS = {DateOrder.DAY: DAY_FIRST, DateOrder.MONTH: MONTH_FIRST, None: None}
+class NamedZone(StrEnum):
+    USE = "use"
+    IGNORE = "ignore"
+
+
+_ANSWERS = {
+    DateOrder.DAY: DAY_FIRST,
+    DateOrder.MONTH: MONTH_FIRST,
+    DateOrder.YEAR: YEAR_FIRST,
+    NamedZone.USE: NAMED_ZONE,
+    NamedZone.IGNORE: OWN_ZONE,
+    None: None,
+}
 
 
 @_commands.command()
@@ -48,13 +62,18 @@ def add(
     start: Annotated[str | None, typer.Option(help="When the first of them starts.")] = None,
     timezone: Annotated[str | None, typer.Option(help="That their recorder was set to.")] = None,
     dates: Annotated[DateOrder | None, typer.Option(help="For dates like 04_05_2026.")] = None,
+    named_zone: Annotated[
+        NamedZone | None, typer.Option(help="For a zone in a name that is in doubt.")
+    ] = None,
     times: TimesTable = None,
     exhibit: Annotated[str | None, typer.Option(help="Their exhibit number.")] = None,
     supplier: Annotated[str | None, typer.Option(help="Who handed them over.")] = None,
     recorder: Annotated[str | None, typer.Option(help="Cameras on one share a clock.")] = None,
 ) -> None:
     """Import the videos that the site does not have yet."""
-    corrections = Corrections(camera, start, timezone, _ANSWERS[dates], exhibit, supplier, recorder)
+    corrections = Corrections(
+        camera, start, timezone, _ANSWERS[dates], exhibit, supplier, recorder, _ANSWERS[named_zone]
+    )
     with progress_bar() as on_progress:
         report = footage.add_footage(
             Site.open(folder), paths or [], times, corrections, on_progress

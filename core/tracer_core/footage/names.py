@@ -8,6 +8,7 @@ from functools import lru_cache
 from pathlib import PurePath
 
 from tracer_core.footage.written_times import Stamp, WrittenTime, find_minute, find_stamp
+from tracer_core.footage.written_zones import find_zone
 
 _FLAGS = re.IGNORECASE | re.ASCII
 _DATE = r"(?:19|20)\d\d[-_./]?[01]\d[-_./]?[0-3]\d"
@@ -83,7 +84,7 @@ class FileName:
 
 
 def read_name(path: PurePath) -> FileName:
-    stem = without_copy_marks(path.stem.strip())
+    stem = without_copy_marks(path.stem.strip()).replace("−", "-")
     whole = f"/{path.parent.as_posix()}/{stem}"
     if frigate := _FRIGATE.search(whole):
         date, hour, camera, *within = frigate.groups()
@@ -93,7 +94,7 @@ def read_name(path: PurePath) -> FileName:
         stamp = _stamp_in(stem) or _stamp_under_date_folder(whole, stem)
         is_timed = (stamp and stamp.readings) or _COUNTED.fullmatch(stem)
         minute = None if is_timed else find_minute(stem)
-        stamp = minute or stamp
+        stamp = _with_zone(minute or stamp)
         name = _camera_in(whole, stem, stamp, _place_of(path, stamp))
         name = replace(name, to_the_minute=True) if minute else name
     name = replace(name, substream=bool(_SUBSTREAM.search(stem)))
@@ -128,6 +129,15 @@ def _stamp_in(stem: str) -> Stamp | None:
     if plain and (last := find_stamp(plain[0])):
         return replace(last, before=stem[: -len(plain[0])])
     return stamp
+
+
+def _with_zone(stamp: Stamp | None) -> Stamp | None:
+    """With the zone that the rest of the name mentions, if the time itself has none."""
+    if stamp is None or not stamp.readings or stamp.readings[0].at.tzinfo:
+        return stamp
+    zone, before, after = find_zone(stamp.readings[0].at, stamp.before, stamp.after)
+    readings = tuple(replace(each, zone=zone) for each in stamp.readings)
+    return Stamp(readings, before, after, stamp.length_s)
 
 
 def _stamp_under_date_folder(whole: str, stem: str) -> Stamp | None:

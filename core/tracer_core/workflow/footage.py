@@ -31,7 +31,7 @@ _CLOCK_PICTURE_PX = 1920
 
 @dataclass(frozen=True)
 class Corrections:
-    """What to say of all the files in one addition. `answer` is the label of a choice."""
+    """What to say of all the files in one addition. The answers are labels of choices."""
 
     camera: str | None = None
     start: str | None = None
@@ -40,6 +40,7 @@ class Corrections:
     exhibit: str | None = None
     supplier: str | None = None
     recorder: str | None = None
+    zone_answer: str | None = None
 
 
 def correct(draft: Draft, entries: Sequence[Entry], corrections: Corrections) -> None:
@@ -49,6 +50,7 @@ def correct(draft: Draft, entries: Sequence[Entry], corrections: Corrections) ->
         (draft.set_recorder, corrections.recorder),
         (draft.set_zone, corrections.timezone),
         (draft.answer, corrections.answer),
+        (draft.answer, corrections.zone_answer),
         (draft.set_start, corrections.start),
         (draft.set_exhibit, corrections.exhibit),
         (draft.set_supplier, corrections.supplier),

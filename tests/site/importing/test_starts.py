@@ -165,3 +165,85 @@ def test_names_without_seconds_are_used_unless_their_files_would_overlap(disk):
     assert recording.recorder_start_s == 1_777_885_200  # 09:00 UTC
     assert recording.start_source == "file name, to the minute"
     assert ["overlaps" in each.reason for each in disk.report.skipped] == [True, True]
+
+
+# The recorder is in Berlin, where 09:00 on 4 May is 07:00 UTC.
+@pytest.mark.parametrize(
+    ("name", "start"),
+    [
+        ("UTC_20260504_090000", "05-04 09:00"),
+        ("20260504_090000_cam1_utc", "05-04 09:00"),
+        ("gate (GMT-5) 20260504_090000", "05-04 14:00"),
+        ("20260504_090000-090003Z", "05-04 09:00"),
+        ("20260504090000_20260504090003Z", "05-04 09:00"),
+        ("20260504_090000_+0300", "05-04 06:00"),
+        ("20260504_090000 -05_00", "05-04 14:00"),
+        ("20260504_090000 (UTC−05_00)", "05-04 14:00"),
+        ("20260504_090000_BST", "05-04 08:00"),
+        ("20260504_090000EDT", "05-04 13:00"),
+        ("20260504_0900 (JST)", "05-04 00:00"),
+        ("20260104_090000_AEDT", "01-03 22:00"),
+        ("20261025_023000_CET", "10-25 01:30"),
+        ("20261025_023000_CEST", "10-25 00:30"),
+        ("CEST_20260504_090000", "05-04 07:00"),
+        ("GATE_WEST_20260504_090000", "05-04 07:00"),
+        ("20260504_090000_west", "05-04 07:00"),
+        ("20260504_090000-1000", "05-04 07:00"),
+    ],
+)
+def test_a_zone_in_a_name_is_used_where_it_is_clear(disk, name, start):
+    disk.put(f"inn/{name}.mp4")
+    assert starts(disk.draft()) == [at(f"2026-{start}Z")]
+
+
+@pytest.mark.parametrize(
+    ("ending", "named"), [("_CET", "08"), ("-0500", "14"), ("_WEST", "08"), ("_Z", "09")]
+)
+def test_a_zone_in_doubt_is_asked_about(disk, ending, named):
+    disk.put(f"inn/20260504_090000{ending}.mp4")
+    for answer, hour in (("zone in its name", named), ("recorder’s zone", "07")):
+        draft = disk.draft()
+        assert starts(draft) == [None]
+        assert f"{ending.strip('_')} in its name" in draft.entries[0].question
+        draft.answer(draft.entries, answer)
+        assert starts(draft) == [at(f"2026-05-04 {hour}:00Z")]
+
+
+def test_an_abbreviation_that_places_share_waits_for_the_recorders_zone(disk):
+    disk.put("inn/20260104_090000_CST.mp4")
+    draft = disk.draft()
+    assert starts(draft) == [None] and "several time zones" in draft.entries[0].question
+    for zone, start in (("America/Chicago", "15:00"), ("Asia/Taipei", "01:00")):
+        draft.set_zone(draft.entries, zone)
+        assert starts(draft) == [at(f"2026-01-04 {start}Z")]
+
+
+def test_a_change_of_season_in_the_names_makes_no_second_camera(disk):
+    disk.put("20261025_023000_CEST_gate.mp4", "20261025_023000_CET_gate.mp4")
+    assert [entry.camera for entry in disk.draft().entries] == ["gate", "gate"]
+
+
+@pytest.mark.parametrize(
+    ("neighbour", "date"),
+    [
+        ("a/x_010126_120000.mp4", None),
+        ("a/x_310509_120000.mp4", "2023-05-24"),
+        ("a/x_240101_120000.mp4", "2023-05-24"),
+        ("a/x_13_01_2024 12_00_00.mp4", "2024-05-23"),
+        ("b/ch01_20240522120000.mp4", "2024-05-23"),
+        ("a/x_220524_235957.mp4", "2024-05-23"),
+    ],
+)
+def test_six_digits_that_fit_two_dates_are_settled_by_neighbours_only(disk, neighbour, date):
+    doubtful = disk.put(neighbour, "a/x_230524_000000.mp4").resolve()
+    [entry] = [each for each in disk.draft().entries if each.path == doubtful]
+    assert entry.start_s == (date and at(f"{date} 00:00+02:00"))
+
+
+def test_six_digits_are_asked_about_unless_the_recorder_is_known_to_put_the_year_first(disk):
+    disk.put("a/x_230524_090000.mp4", "b/A210315_090000_090003.mp4")
+    draft = disk.draft()
+    assert starts(draft) == [None, at("2021-03-15 08:00Z")]
+    assert "24 May 2023 or 23 May 2024" in draft.entries[0].question
+    draft.answer(draft.entries, "day first")
+    assert starts(draft)[0] == at("2024-05-23 07:00Z")

@@ -14,7 +14,7 @@ from tracer_core.model.times import local_time, parse_time, time_zone
 from tracer_core.site.camera_ids import id_key
 from tracer_core.site.importing.copies import Held, leave_out_copies, leave_out_substreams
 from tracer_core.site.importing.entry import Entry, Skipped, StartSource
-from tracer_core.site.importing.starts import is_summer, settle_starts
+from tracer_core.site.importing.starts import answered, is_summer, settle_starts
 
 BY_CHOICE = "It was left out by choice. Add the file itself to import it."
 
@@ -134,13 +134,10 @@ class Draft:
         self.settle()
 
     def answer(self, entries: Iterable[Entry], label: str) -> None:
-        """Take the choice with that label, for each entry that has one."""
+        """Take the choice with that label or order, for each entry that has one."""
         for entry in entries:
-            fitting = [c.written for c in entry.choices if label in (c.label, c.written.order)]
-            if fitting:
-                plain = replace(fitting[0], summer=None)
-                entry.readings = (fitting[0] if len(fitting) == 1 else plain,)
-                entry.answered = True
+            if readings := answered(entry, label):
+                entry.readings, entry.answered = readings, True
         self.settle()
 
     def confirm_clock(self, entry: Entry, written: WrittenTime) -> None:

@@ -3,16 +3,18 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from datetime import datetime
+from dataclasses import replace
+from datetime import datetime, timezone
 from itertools import pairwise
 from zoneinfo import ZoneInfo
 
-from tracer_core.footage.written_times import WrittenTime
+from tracer_core.footage.written_times import YEAR_FIRST, WrittenTime
 from tracer_core.model.clock import DAY_S
 from tracer_core.model.recording import Recording, Span
 from tracer_core.site.importing.entry import Choice, Entry, StartSource
 
 FIRST_TIME, SECOND_TIME = "before the clocks changed", "after the clocks changed"
+NAMED_ZONE, OWN_ZONE = "zone in its name", "recorder’s zone"
 
 _BY_NEIGHBOURS = "settled by neighbouring files"
 # A recorder's files meet within a keyframe interval or so.
@@ -53,21 +55,44 @@ def settle_starts(
 
 def choices_of(readings: Iterable[WrittenTime], zone: ZoneInfo) -> tuple[Choice, ...]:
     """One for each instant that the readings could mean."""
-    choices = []
-    for written in readings:
-        if written.at.tzinfo:
-            choices.append(Choice(written.order, written.at.timestamp(), written))
-            continue
-        before, after = (written.at.replace(tzinfo=zone, fold=fold) for fold in (0, 1))
-        if before.timestamp() == after.timestamp():
-            choices.append(Choice(written.order, before.timestamp(), written))
-            continue
-        for label, at in ((FIRST_TIME, before), (SECOND_TIME, after)):
-            if written.summer in (None, is_summer(at)):
-                label = f"{written.order}, {label}" if written.order else label
-                exact = WrittenTime(written.at, written.order, is_summer(at))
-                choices.append(Choice(label, at.timestamp(), exact))
-    return tuple(choices)
+    by_reading = [_choices(written, zone) for written in readings]
+    return tuple(choice for each in by_reading for choice in each) if all(by_reading) else ()
+
+
+def _choices(written: WrittenTime, zone: ZoneInfo) -> list[Choice]:
+    if written.at.tzinfo:
+        return [Choice("", written.at.timestamp(), written)]
+    if written.zone:
+        offset, sure = written.zone.offset_at(written.at, zone)
+        if offset is None:
+            return []
+        named = WrittenTime(written.at.replace(tzinfo=timezone(offset)), written.order)
+        own = replace(written, zone=None)
+        named_s, own_s = named.at.timestamp(), own.at.replace(tzinfo=zone).timestamp()
+        if sure or named_s == own_s:
+            return [Choice("", named_s, named)]
+        return [Choice(NAMED_ZONE, named_s, named), Choice(OWN_ZONE, own_s, own)]
+    before, after = (written.at.replace(tzinfo=zone, fold=fold) for fold in (0, 1))
+    if before.timestamp() == after.timestamp():
+        return [Choice("", before.timestamp(), written)]
+    return [
+        Choice(label, at.timestamp(), replace(written, summer=is_summer(at)))
+        for label, at in ((FIRST_TIME, before), (SECOND_TIME, after))
+        if written.summer in (None, is_summer(at))
+    ]
+
+
+def answered(entry: Entry, label: str) -> tuple[WrittenTime, ...]:
+    """Its readings after an answer, which is an order of the date or the label of a choice.
+
+    There are none if that was not asked of it.
+    """
+    if entry.start_s is not None:
+        return ()
+    if label == OWN_ZONE:
+        return tuple(replace(each, zone=None) for each in entry.readings if each.zone)
+    by_order = tuple(each for each in entry.readings if each.order == label)
+    return by_order or tuple(each.written for each in entry.choices if each.label == label)
 
 
 def is_summer(at: datetime) -> bool:
@@ -126,7 +151,7 @@ def _writer(entry: Entry) -> tuple[object, ...]:
 
 
 def _narrow_to_order(entry: Entry, orders: set[str]) -> None:
-    if len(orders) == 1:
+    if len(orders & {choice.written.order for choice in entry.choices}) == 1:
         _narrow(entry, lambda choice: choice.written.order in orders)
 
 
@@ -192,13 +217,26 @@ def _has_near(sorted_s: Sequence[float], time_s: float, within_s: float) -> bool
 def _question(entry: Entry) -> str:
     if entry.bad_time:
         return entry.bad_time
+    zone = entry.readings[0].zone if entry.readings else None
+    if zone and not entry.choices:
+        return (
+            f"{zone.text} in its name can mean several time zones. Set the time zone of its "
+            "recorder, or give its start."
+        )
     if not entry.choices:
         if entry.video.name.impossible_time:
             return f"The date or time in its name does not exist. {_GIVE}"
         return f"Nothing in its name or metadata says when it starts. {_GIVE}"
     days = dict.fromkeys(f"{c.written.at.day} {c.written.at:%B %Y}" for c in entry.choices)
     if len(days) > 1:
-        return f"Its date could be {' or '.join(days)}. Say whether the day or the month is first."
+        has_year_first = any(each.written.order == YEAR_FIRST for each in entry.choices)
+        parts = "the day or the year" if has_year_first else "the day or the month"
+        return f"Its date could be {' or '.join(days)}. Say whether {parts} is first."
+    if zone:
+        return (
+            f"{zone.text} in its name may mean {entry.choices[0].written.at:%Z}, which is not the "
+            "time in its recorder’s zone. Say which of the two zones its time is in."
+        )
     return (
         f"Daylight saving repeats or skips {entry.choices[0].written.at:%H:%M} on that day. Say "
         "whether it starts before or after the clocks changed, or give its start in UTC."
