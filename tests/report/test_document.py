@@ -127,6 +127,13 @@ def test_the_case_reports_the_same_with_site_and_footage_gone(case):
     assert content() == before
 
 
+def test_each_sighting_cites_its_frame_in_the_file_with_the_footage_gone(case):
+    shutil.rmtree(case.parent / "footage")
+    text = pdf_text(exported(case, "r.pdf"))
+    cited = re.findall(r"0:(\d\d)\.000 into the file, timestamp \d+, frame (\d+) counting", text)
+    assert sorted(cited) == [("03", "15"), ("07", "35"), ("11", "55"), ("15", "75")]  # 5 a second
+
+
 def test_a_corrected_clock_shows_beside_the_recorders_time_and_clips_still_follow(case):
     clock = Clock("b", offset_s=2, method=ClockMethod.TYPED)
     correct_clock(Site.open(case.parent / "van site"), clock, case)

@@ -1,6 +1,6 @@
 """Recordings and moments in them. Wall times are seconds since 1970-01-01 UTC."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from tracer_core.model.clock import Clock
 from tracer_core.model.picture import Box
@@ -46,10 +46,12 @@ class Moment:
     """One frame.
 
     `recording` and `pts`, its presentation timestamp in the stream's time base, say which.
-    `time_s` is derived from them through the camera's clock.
+    `time_s` is derived from them through the camera's clock. `frame` is its number in the file,
+    from 0. Only a moment that was located in the footage has one: the index does not keep them.
     """
 
     camera: str
     recording: int
     pts: int
     time_s: float
+    frame: int | None = field(default=None, compare=False)

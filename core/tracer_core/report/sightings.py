@@ -128,7 +128,9 @@ class Sightings:
         yield "Camera ID", moment.camera
         file = isolated(file_name(facts.sources[moment.recording]))
         yield "Source file", f"{file}, exhibit {isolated(exhibit)}" if exhibit else file
-        yield "Frame", f"{minutes:.0f}:{seconds:06.3f} into the file, timestamp {moment.pts}"
+        place = f"{minutes:.0f}:{seconds:06.3f} into the file, timestamp {moment.pts}"
+        number = "" if moment.frame is None else f", frame {moment.frame} counting from 0"
+        yield "Frame", place + number
 
     def _judgement(self, waypoint: Waypoint) -> Iterator[Fact]:
         facts, hit, plate = self._facts, waypoint.hit, self._vehicle.plate_at(waypoint)

@@ -45,6 +45,7 @@ class _Row:
     file: str
     seconds_into_file: float
     pts: int
+    frame: int | None
     sha256: str
     exhibit: str
 
@@ -187,6 +188,7 @@ def _row(facts: CaseFacts, vehicle: Vehicle, waypoint: Waypoint) -> _Row:
         file=file_name(facts.sources[moment.recording]),
         seconds_into_file=round(facts.seconds_into_file(moment), 3),
         pts=moment.pts,
+        frame=moment.frame,
         sha256=facts.sha256_of(moment.recording),
         exhibit=facts.sources[moment.recording].exhibit,
     )

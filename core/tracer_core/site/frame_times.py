@@ -53,8 +53,8 @@ class FrameTimes:
 
     def moment(self, frame: int, span: Span) -> Moment:
         [time_s] = self.times_s(range(frame, frame + 1), span)
-        recording = self._recording
-        return Moment(recording.camera, recording.id, int(self.index.pts[frame]), float(time_s))
+        recording, pts = self._recording, int(self.index.pts[frame])
+        return Moment(recording.camera, recording.id, pts, float(time_s), int(frame))
 
     def _offset_s(self, time_s: float) -> float:
         return (self._clock.recorder_s(time_s) - self._recording.recorder_start_s) / self._scale
