@@ -113,6 +113,19 @@ def test_a_visit_cannot_end_before_it_begins(table):
         list(read_history(path, CameraIds(CAMERAS), "UTC"))
 
 
+@pytest.mark.parametrize("dates", ["04/05/2026 14/05/2026", "5/4/2026 5/14/2026"])
+def test_a_tables_other_dates_show_whether_the_day_or_the_month_is_first(table, dates):
+    rows = "".join(f"v,007,{date} 9:00:00,{date} 9:00:05\n" for date in dates.split())
+    visits = read_history(table(f"vehicle,camera,enter,leave\n{rows}"), CameraIds(CAMERAS), "UTC")
+    assert [visit.enter_s for visit in visits] == [NINE_S, NINE_S + 10 * 86_400]
+
+
+def test_a_table_with_dates_in_both_orders_shows_nothing(table):
+    rows = (f"v;007;{date}/2026 10:00;1;1;9;9\n" for date in ("14/05", "05/14", "04/05"))
+    with pytest.raises(TracerError, match=r"line 4: .*could be 2026-04-05 or 2026-05-04"):
+        read_queries(table(QUERIES + "".join(rows)), SITE_MAP)
+
+
 def test_queries_take_the_sites_zone_and_its_spelling_of_a_camera(table):
     path = table(QUERIES + "van;SE\u0301;4 May 2026 10:00:00,5;10,5;120.125;1 200;1.080,5")
     box = Box(10.5, 120.125, 1200, 1080.5)

@@ -16,9 +16,9 @@ from tracer_core.model.errors import TracerError
 from tracer_core.model.network import Camera, Visit
 from tracer_core.model.picture import Floats
 from tracer_core.model.progress import OnProgress, Progress, ignore_progress
-from tracer_core.model.times import parse_time
 from tracer_core.simulate.placement import Placement
 from tracer_core.simulate.views import Passages, Track, View
+from tracer_core.site.table_times import TableTimes
 from tracer_core.site.tables import Column, Row, read_table
 from tracer_core.site.text_files import read_text
 
@@ -59,7 +59,7 @@ def trace_visits(
     on_progress: OnProgress = ignore_progress,
 ) -> list[Visit]:
     """When each trace was within `TRACE_RADIUS_M` of each camera that has a position."""
-    placed = {c.id: (c.latitude, c.longitude) for c in cameras if c.latitude is not None}
+    placed = {camera.id: camera.position for camera in cameras if camera.position}
     if not placed:
         raise TracerError(
             "No camera has a position, and GPS traces need them. Add positions first."
@@ -108,7 +108,9 @@ def _runs(rows: Floats) -> list[Floats]:
 
 
 def _read_polylines(path: Path, timezone: str, on_progress: OnProgress) -> Iterator[Trace]:
-    for row in _rows(path, (_TRIP, _START, _POLYLINE, _MISSING), on_progress):
+    rows = partial(_rows, path, (_TRIP, _START, _POLYLINE, _MISSING), on_progress)
+    parse = partial(_time_s, TableTimes(rows, (_START,), timezone))
+    for row in rows():
         # Nothing says where the missing points were, so none of the later times can be trusted.
         if row.text(_MISSING).casefold() == "true":
             continue
@@ -118,7 +120,7 @@ def _read_polylines(path: Path, timezone: str, on_progress: OnProgress) -> Itera
             raise row.error(
                 "POLYLINE must be a list like [[-8.61,41.14],[-8.62,41.15]]."
             ) from error
-        start_s = row.parsed(_START, partial(_time_s, timezone=timezone))
+        start_s = row.parsed(_START, parse)
         times_s = start_s + _POLYLINE_STEP_S * np.arange(len(points))
         fixes = np.column_stack([times_s, np.reshape(points, (-1, 2))[:, ::-1]])
         on_earth = (np.abs(fixes[:, 1:]) <= (90, 180)).all(axis=1)
@@ -127,9 +129,11 @@ def _read_polylines(path: Path, timezone: str, on_progress: OnProgress) -> Itera
 
 def _read_positions(path: Path, timezone: str, on_progress: OnProgress) -> Iterator[Trace]:
     fixes: dict[str, dict[float, tuple[float, ...]]] = defaultdict(dict)
-    for row in _rows(path, (_VEHICLE, _TIME, _LATITUDE, _LONGITUDE), on_progress):
+    rows = partial(_rows, path, (_VEHICLE, _TIME, _LATITUDE, _LONGITUDE), on_progress)
+    parse = partial(_time_s, TableTimes(rows, (_TIME,), timezone))
+    for row in rows():
         if row.has_number(_LATITUDE) and row.has_number(_LONGITUDE):  # else it had no fix
-            time_s = row.parsed(_TIME, partial(_time_s, timezone=timezone))
+            time_s = row.parsed(_TIME, parse)
             position = row.number(_LATITUDE, -90, 90), row.number(_LONGITUDE, -180, 180)
             fixes[row.text(_VEHICLE)][time_s] = (time_s, *position)
     for vehicle, by_time in fixes.items():
@@ -143,10 +147,10 @@ def _rows(path: Path, columns: Sequence[Column], on_progress: OnProgress) -> Ite
         yield row
 
 
-def _time_s(text: str, timezone: str) -> float:
+def _time_s(times: TableTimes, text: str) -> float:
     if epoch := _EPOCH.fullmatch(text):
         return float(text) / (1000 if epoch["milliseconds"] else 1)
-    return parse_time(text, timezone)
+    return times.parse(text)
 
 
 @contextmanager

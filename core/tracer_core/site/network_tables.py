@@ -7,9 +7,9 @@ from pathlib import Path
 from tracer_core.model.errors import TracerError
 from tracer_core.model.network import Link, Visit
 from tracer_core.model.progress import OnProgress, Progress
-from tracer_core.model.times import parse_time
 from tracer_core.site.camera_ids import CameraIds
 from tracer_core.site.limits import MAX_LINKS, MAX_VISITS
+from tracer_core.site.table_times import TableTimes
 from tracer_core.site.tables import Column, read_table
 
 CAMERA = Column("camera", ("camera id", "cam id", "cam"))
@@ -36,8 +36,9 @@ def read_links(path: Path, ids: CameraIds) -> tuple[Link, ...]:
 
 
 def read_history(path: Path, ids: CameraIds, timezone: str) -> Iterator[Visit]:
-    parse = partial(parse_time, timezone=timezone)
-    for row in read_table(path, (_VEHICLE, CAMERA, _ENTER, _LEAVE), MAX_VISITS):
+    rows = partial(read_table, path, (_VEHICLE, CAMERA, _ENTER, _LEAVE), MAX_VISITS)
+    parse = TableTimes(rows, (_ENTER, _LEAVE), timezone).parse
+    for row in rows():
         camera = row.parsed(CAMERA, ids.camera)
         enter_s, leave_s = row.parsed(_ENTER, parse), row.parsed(_LEAVE, parse)
         if leave_s < enter_s:

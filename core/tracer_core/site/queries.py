@@ -8,10 +8,10 @@ from tracer_core.footage.limits import MAX_SIDE_PX
 from tracer_core.model.errors import TracerError
 from tracer_core.model.network import SiteMap
 from tracer_core.model.picture import Box
-from tracer_core.model.times import parse_time
 from tracer_core.site.camera_ids import CameraIds
 from tracer_core.site.limits import MAX_QUERIES
 from tracer_core.site.network_tables import CAMERA
+from tracer_core.site.table_times import TableTimes
 from tracer_core.site.tables import Column, Row, read_table
 
 _QUERY = Column("query", ("query id", "query name", "name", "id"))
@@ -34,12 +34,13 @@ class QueryRow:
 
 def read_queries(path: Path, site_map: SiteMap) -> list[QueryRow]:
     ids = CameraIds(site_map.cameras)
-    parse = partial(parse_time, timezone=site_map.timezone)
+    rows = partial(read_table, path, (_QUERY, CAMERA, _TIME, *_CORNERS), MAX_QUERIES)
+    parse = TableTimes(rows, (_TIME,), site_map.timezone).parse
     queries = [
         QueryRow(
             row.text(_QUERY), row.parsed(CAMERA, ids.camera).id, row.parsed(_TIME, parse), _box(row)
         )
-        for row in read_table(path, (_QUERY, CAMERA, _TIME, *_CORNERS), MAX_QUERIES)
+        for row in rows()
     ]
     if not queries:
         raise TracerError(f"{path} lists no queries. Add a line for each under the header.")
