@@ -51,6 +51,14 @@ def test_the_order_of_day_and_month_can_be_given(site, tmp_path):
     assert listed(site)["recordings"][1]["start"].startswith("2026-01-02T09:00")
 
 
+@pytest.mark.parametrize(("answer", "hour"), [("use", "08"), ("ignore", "09")])
+def test_a_date_and_a_zone_that_are_both_in_doubt_can_be_answered(site, tmp_path, answer, hour):
+    video = write_video(tmp_path / "city/230524_090000_CET.mp4")
+    tracer("footage", "add", site, video, "--dates", "year-first", status=1)
+    tracer("footage", "add", site, video, "--dates", "year-first", "--named-zone", answer)
+    assert listed(site)["recordings"][1]["start"].startswith(f"2023-05-24T{hour}:00")
+
+
 def test_footage_is_hashed_and_relinked(site, tmp_path):
     assert listed(site)["recordings"][0]["sha256"] is None
     moved = (tmp_path / "inn").rename(tmp_path / "moved")

@@ -5,6 +5,7 @@ import typer
 from tracer_core.cli import (
     appearance,
     bench,
+    cases,
     clocks,
     doctor,
     find,
@@ -37,7 +38,7 @@ for area in (footage, network, clocks):
 app.command()(search.search)
 app.command()(search.keep_looking)
 app.command()(search.rerun)
-for area in (review, report, verify, index, find, appearance, plates):
+for area in (review, report, cases, verify, index, find, appearance, plates):
     app.add_typer(area.app)
 app.add_typer(history.app, name="history", help="Manage traffic history.", no_args_is_help=True)
 app.command()(train.train)

@@ -7,8 +7,8 @@ from typing import Annotated
 
 import typer
 
+from tracer_core.cli.arguments import SiteFolder
 from tracer_core.cli.output import AsJson, print_json, progress_bar
-from tracer_core.cli.site import SiteFolder
 
 app = typer.Typer()
 benchmarks = typer.Typer()

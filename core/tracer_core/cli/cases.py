@@ -1,16 +1,16 @@
 """The commands that show what a case holds, and set its details."""
 
 from dataclasses import asdict, replace
+from functools import partial
 from typing import Any
 
 import typer
 
+from tracer_core.cli.arguments import CaseFile, QueryName, trajectory_named
 from tracer_core.cli.output import AsJson, print_json
-from tracer_core.cli.review import CaseFile, QueryName, trajectory_named
-from tracer_core.cli.trajectories import hits_and_rejected
+from tracer_core.cli.trajectories import candidate_json, hits_and_rejected
 from tracer_core.model.audit_words import summary
 from tracer_core.model.concerns import concerns_about
-from tracer_core.model.events import Candidate
 from tracer_core.model.evidence import evidence_for
 from tracer_core.model.route import candidates_of, closest_of
 from tracer_core.model.times import format_time
@@ -81,15 +81,7 @@ def _described(investigation: Investigation, trajectory: Trajectory) -> dict[str
     site_map, clocks = investigation.map, investigation.case.clocks
     every = investigation.case.trajectories(rounds=False)
     concerns = concerns_about(trajectory, every, site_map, clocks)
-
-    def place(candidate: Candidate) -> dict[str, Any]:
-        moment = candidate.sighting.moment
-        return {
-            "camera": moment.camera,
-            "time": format_time(moment.time_s, site_map.timezone),
-            "box": candidate.sighting.box.corners,
-            "similarity": round(candidate.similarity, 3) if candidate.id >= 0 else None,
-        }
+    place = partial(candidate_json, zone=site_map.timezone)
 
     def notes(candidate: int | None) -> list[str]:
         return [note.text for note in trajectory.notes if note.candidate == candidate]

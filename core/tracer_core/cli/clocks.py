@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
+from tracer_core.cli.arguments import CaseFile
 from tracer_core.cli.output import AsJson, print_json, remark
-from tracer_core.cli.review import CaseFile
 from tracer_core.model.clock import Clock
 from tracer_core.model.clock_words import how_checked, parse_duration
 from tracer_core.model.errors import TracerError
@@ -49,7 +49,7 @@ def show(
         )
         return
     for each, earlier in listed:
-        zone = each.clock.timezone or site.map.timezone
+        zone = each.clock.zone(site.map.timezone)
         typer.echo(f"{each.name} ({', '.join(each.cameras)}; {zone}): {how_checked(each.clock)}")
         for old in reversed(earlier):
             typer.echo(f"  version {old.version}: {how_checked(old)}")
@@ -151,7 +151,7 @@ def _seconds(text: str | None) -> float | None:
 
 
 def _described(site: Site, clock: Clock) -> dict[str, object]:
-    zone = clock.timezone or site.map.timezone
+    zone = clock.zone(site.map.timezone)
     return {
         "version": clock.version,
         "timezone": zone,

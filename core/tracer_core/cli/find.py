@@ -8,11 +8,10 @@ from typing import Annotated
 
 import typer
 
-from tracer_core.cli.find_answers import box_text, print_answer
-from tracer_core.cli.index import Cameras, End, Start, scope_of
+from tracer_core.cli.arguments import Cameras, End, SiteFolder, Start, scope_of
+from tracer_core.cli.find_answers import print_answer
 from tracer_core.cli.output import AsJson, print_json, progress_bar, remark
 from tracer_core.cli.search import parse_box
-from tracer_core.cli.site import SiteFolder
 from tracer_core.footage.photos import read_photo
 from tracer_core.model.control import SearchControl
 from tracer_core.model.detections import KINDS
@@ -192,7 +191,7 @@ def _example(
         return None
     photo = open_photo(image, investigation.vision)
     if box is None and len(photo.vehicles) != 1:
-        chosen = f"the largest, at {box_text(photo.largest)}" if photo.vehicles else "all of it"
+        chosen = f"the largest, at {photo.largest.text}" if photo.vehicles else "all of it"
         remark(f"Vehicles in {image.name}: {len(photo.vehicles)}. Using {chosen}; --box chooses.")
     return photo_example(photo, box or photo.largest, investigation.vision)
 

@@ -8,7 +8,6 @@ from tracer_core.cli.output import print_json, remark
 from tracer_core.cli.trajectories import print_trajectories
 from tracer_core.model.finding import Answer, Result, Wanted
 from tracer_core.model.network import SiteMap
-from tracer_core.model.picture import Box
 from tracer_core.model.times import format_time
 from tracer_core.model.trajectory import Trajectory
 from tracer_core.model.wording import SiteWords
@@ -29,10 +28,6 @@ def print_answer(
         print_json(_as_json(answer, site_map.timezone))
     if followed:
         print_trajectories([followed], site_map, as_json)
-
-
-def box_text(box: Box) -> str:
-    return ",".join(f"{side:g}" for side in box.corners)
 
 
 def _as_json(answer: Answer, zone: str) -> dict[str, object]:
@@ -63,7 +58,7 @@ def _result_json(result: Result, wanted: Wanted, zone: str) -> dict[str, object]
         "plate_fit": result.plate_fit,
         "similarity": round(candidate.similarity, 3) if wanted.example else None,
         "likelihood_ratio": float(f"{candidate.likelihood_ratio:.3g}") if wanted.example else None,
-        "search": ["--camera", camera, "--time", time, "--box", box_text(box)],
+        "search": ["--camera", camera, "--time", time, "--box", box.text],
     }
 
 

@@ -8,8 +8,9 @@ from typing import Annotated
 
 import typer
 
+from tracer_core.cli.arguments import SiteFolder
 from tracer_core.cli.output import AsJson, print_json, progress_bar, remark
-from tracer_core.cli.site import SiteFolder, TimesTable, tell_skipped
+from tracer_core.cli.site import TimesTable, tell_skipped
 from tracer_core.footage.written_times import DAY_FIRST, MONTH_FIRST, YEAR_FIRST
 from tracer_core.model.errors import TracerError
 from tracer_core.model.times import format_time

@@ -6,9 +6,8 @@ from typing import Annotated
 
 import typer
 
+from tracer_core.cli.arguments import CaseFile, QueryName, SiteFolder, trajectory_named
 from tracer_core.cli.output import AsJson, print_json, progress_bar
-from tracer_core.cli.review import CaseFile, QueryName, trajectory_named
-from tracer_core.cli.site import SiteFolder
 from tracer_core.model.times import format_time, local_time
 from tracer_core.site.history import Addition, Batch
 from tracer_core.site.store import Site

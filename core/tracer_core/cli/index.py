@@ -1,20 +1,18 @@
 """Indexing footage, and listing and deleting its tracks."""
 
 import json
-import math
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from tracer_core.cli.arguments import Cameras, End, SiteFolder, Start, scope_of
 from tracer_core.cli.output import AsJson, print_json, progress_bar, remark
-from tracer_core.cli.site import SiteFolder
 from tracer_core.model.detections import KINDS
 from tracer_core.model.errors import TracerError
-from tracer_core.model.recording import Span
-from tracer_core.model.times import format_time, parse_time
-from tracer_core.model.tracks import Scope, Track
+from tracer_core.model.times import format_time
+from tracer_core.model.tracks import Track
 from tracer_core.site.store import Site
 from tracer_core.vision.worker import VisionWorker
 from tracer_core.workflow.indexing_words import deleted_text, holdings_text
@@ -24,12 +22,6 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 benchmarks = typer.Typer()
-
-Cameras = Annotated[
-    list[str] | None, typer.Option("--camera", help="Only this camera. Repeat for more.")
-]
-Start = Annotated[str | None, typer.Option("--from", help="Only from this time on.")]
-End = Annotated[str | None, typer.Option("--to", help="Only up to this time.")]
 
 
 @app.command()
@@ -146,15 +138,6 @@ def index_speed(
             f"{speed.footage_s:.0f} s of footage in {speed.seconds:.1f} s: {pace:.1f} times real "
             f"time. Tracks: {speed.tracks}. Plates read: {speed.plates_read}."
         )
-
-
-def scope_of(site: Site, cameras: list[str] | None, start: str | None, end: str | None) -> Scope:
-    zone = site.map.timezone
-    span = Span(
-        -math.inf if start is None else parse_time(start, zone),
-        math.inf if end is None else parse_time(end, zone),
-    )
-    return Scope(tuple(site.camera(each).id for each in cameras) if cameras else None, span)
 
 
 def _track_text(track: Track, zone: str) -> str:

@@ -9,8 +9,9 @@ from typing import Annotated
 
 import typer
 
+from tracer_core.cli.arguments import SiteFolder
 from tracer_core.cli.output import AsJson, print_json, progress_bar, remark
-from tracer_core.cli.site import ColumnOptions, SiteFolder, chosen_columns
+from tracer_core.cli.site import ColumnOptions, chosen_columns
 from tracer_core.model.errors import TracerError
 from tracer_core.model.network import Point
 from tracer_core.model.picture import Box

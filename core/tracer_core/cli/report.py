@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
+from tracer_core.cli.arguments import CaseFile, trajectory_named
 from tracer_core.cli.output import AsJson, print_json, progress_bar, remark
-from tracer_core.cli.review import CaseFile, trajectory_named
 from tracer_core.cli.search import parse_box
 from tracer_core.model.errors import TracerError
 from tracer_core.report.choices import Area, Choices, Kind, Masking

@@ -1,12 +1,13 @@
-"""The commands that record an analyst's decisions and a case's details."""
+"""The commands that record an analyst's decisions."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Annotated, TypeVar
 
 import typer
 
+from tracer_core.cli.arguments import CaseFile, QueryName, trajectory_named
 from tracer_core.cli.output import progress_bar, remark
+from tracer_core.cli.search import parse_box
 from tracer_core.cli.trajectories import print_trajectories
 from tracer_core.model.audit_words import words_for
 from tracer_core.model.control import SearchControl
@@ -23,8 +24,6 @@ from tracer_core.workflow.batch import run_to_end
 from tracer_core.workflow.details import hash_sources
 from tracer_core.workflow.investigation import Investigation
 
-CaseFile = Annotated[Path, typer.Argument(metavar="CASE", help="The case file.")]
-QueryName = Annotated[str, typer.Argument(metavar="QUERY", help="A search's number or name.")]
 HitNumber = Annotated[int, typer.Argument(help="In time order, from 1.")]
 Replan = Annotated[bool, typer.Option(help="Search on from the hits that stand.")]
 Text = str | None
@@ -83,7 +82,6 @@ def add_hit(
     replan: Replan = True,
 ) -> None:
     """Put a sighting on a route: one found by hand, or a candidate that fell short."""
-    from tracer_core.cli.search import parse_box  # which imports this module
 
     with Investigation.open(case) as investigation:
         trajectory = trajectory_named(investigation, query)
@@ -153,19 +151,6 @@ def undo_latest(case: CaseFile, query: QueryName, replan: Replan = True) -> None
         typer.echo(f"Undone: {words_for(undone)}.")
         if replan:
             _replan(investigation, trajectory)
-
-
-def trajectory_named(investigation: Investigation, query: str) -> Trajectory:
-    """By number first, since every search has one of its own and names may repeat."""
-    trajectories = investigation.trajectories()
-    found = [each for each in trajectories if str(each.query.id) == query]
-    found = found or [each for each in trajectories if each.name == query]
-    if len(found) == 1:
-        return found[0]
-    listed = ", ".join(f"{each.query.id} ({each.name})" for each in found or trajectories)
-    if found:
-        raise TracerError(f"Several searches are called '{query}'. Give a number: {listed}.")
-    raise TracerError(f"{investigation.path} has no search '{query}'. It has: {listed or 'none'}.")
 
 
 def _hit(trajectory: Trajectory, number: int) -> Hit:

@@ -6,9 +6,8 @@ from typing import Annotated
 
 import typer
 
+from tracer_core.cli.arguments import CaseFile, QueryName, SiteFolder, trajectory_named
 from tracer_core.cli.output import AsJson, progress_bar
-from tracer_core.cli.review import CaseFile, QueryName, trajectory_named
-from tracer_core.cli.site import SiteFolder
 from tracer_core.cli.trajectories import print_trajectories
 from tracer_core.model.control import SearchControl
 from tracer_core.model.errors import TracerError

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from tracer_core.cli.arguments import SiteFolder
 from tracer_core.cli.output import AsJson, print_json, progress_bar, remark
-from tracer_core.cli.site import SiteFolder
 from tracer_core.model.errors import TracerError
 from tracer_core.simulate.demo import DEMO_SEED
 from tracer_core.site.store import Site

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from tracer_core.cli.arguments import SiteFolder
 from tracer_core.cli.output import AsJson, print_json, progress_bar, remark
 from tracer_core.model.errors import TracerError
 from tracer_core.model.times import format_time, parse_time
@@ -17,7 +18,6 @@ from tracer_core.workflow.stills import save_frame
 
 app = typer.Typer()
 
-SiteFolder = Annotated[Path, typer.Argument(metavar="SITE", help="The site's folder.")]
 TimesTable = Annotated[
     Path | None, typer.Option(help="Table: file, start; optional camera, exhibit, supplier.")
 ]

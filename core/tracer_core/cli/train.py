@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
+from tracer_core.cli.arguments import SiteFolder
 from tracer_core.cli.output import AsJson, print_json, progress_bar
-from tracer_core.cli.site import SiteFolder
 from tracer_core.site.store import Site
 from tracer_core.workflow.training import TrainingReport, train_site
 

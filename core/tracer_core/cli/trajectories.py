@@ -7,9 +7,10 @@ import typer
 
 from tracer_core.cli.output import print_json
 from tracer_core.model.errors import TracerError
-from tracer_core.model.events import Option, Outcome
+from tracer_core.model.events import Candidate, Outcome
 from tracer_core.model.network import SiteMap
 from tracer_core.model.review import ReviewState
+from tracer_core.model.route import candidates_of, closest_of
 from tracer_core.model.times import format_time
 from tracer_core.model.trajectory import Trajectory
 from tracer_core.model.wording import percent
@@ -28,6 +29,16 @@ def print_trajectories(
             raise TracerError(f"{trajectory.query.name}: {trajectory.ended.reason}")
 
 
+def candidate_json(candidate: Candidate, zone: str) -> dict[str, Any]:
+    moment = candidate.sighting.moment
+    return {
+        "camera": moment.camera,
+        "time": format_time(moment.time_s, zone),
+        "box": candidate.sighting.box.corners,
+        "similarity": None if candidate.is_by_hand else round(candidate.similarity, 3),
+    }
+
+
 def hits_and_rejected(hits: Iterable[dict[str, Any]]) -> dict[str, list[dict[str, Any]]]:
     """Apart, so that a program that reads `hits` as the route never meets a rejected one."""
     numbered = [{"number": number} | hit for number, hit in enumerate(hits, start=1)]
@@ -38,15 +49,9 @@ def hits_and_rejected(hits: Iterable[dict[str, Any]]) -> dict[str, list[dict[str
 
 
 def _as_json(trajectory: Trajectory, zone: str) -> dict[str, object]:
-    def described(option: Option) -> dict[str, object]:
-        candidate = trajectory.candidates[option.candidate]
-        return {
-            "camera": candidate.sighting.moment.camera,
-            "time": format_time(candidate.sighting.moment.time_s, zone),
-            "box": candidate.sighting.box.corners,
-            "similarity": round(candidate.similarity, 3),
-            "likelihood_ratio": float(f"{candidate.likelihood_ratio:.3g}"),
-        }
+    def described(candidate: Candidate) -> dict[str, object]:
+        ratio = None if candidate.is_by_hand else float(f"{candidate.likelihood_ratio:.3g}")
+        return candidate_json(candidate, zone) | {"likelihood_ratio": ratio}
 
     ended = trajectory.ended
     assert ended
@@ -55,14 +60,17 @@ def _as_json(trajectory: Trajectory, zone: str) -> dict[str, object]:
         "frames_examined": trajectory.frames_examined,
         "seconds": round(ended.seconds, 3),
         **hits_and_rejected(
-            described(Option(hit.candidate.id, hit.probability))
-            | {"state": hit.state, "runners_up": [described(option) for option in hit.runners_up]}
+            described(hit.candidate)
+            | {
+                "state": hit.state,
+                "runners_up": list(map(described, candidates_of(trajectory, hit.runners_up))),
+            }
             for hit in trajectory.hits
         ),
         "outcome": ended.outcome,
         "reason": ended.reason,
         "unexamined": ended.unexamined,
-        "closest": [described(option) for option in ended.closest],
+        "closest": list(map(described, closest_of(trajectory))),
         "footage_wanted": [
             {
                 "camera": wanted.camera,
@@ -83,8 +91,8 @@ def _as_text(trajectory: Trajectory, site_map: SiteMap) -> str:
     lines = [f"{trajectory.query.name}: {frames} frames examined in {ended.seconds:.1f} s"]
     for number, hit in enumerate(trajectory.hits, 1):
         moment = hit.candidate.sighting.moment
-        is_by_hand = hit.candidate.id < 0
-        score = "added by hand" if is_by_hand else f"similarity {hit.candidate.similarity:.2f}"
+        similarity = f"similarity {hit.candidate.similarity:.2f}"
+        score = "added by hand" if hit.candidate.is_by_hand else similarity
         lines.append(
             f"  {number}. {format_time(moment.time_s, zone)}  {names[moment.camera]}  "
             f"{hit.state}, {score}"

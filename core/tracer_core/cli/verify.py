@@ -6,16 +6,14 @@ from typing import Annotated
 
 import typer
 
-from tracer_core.cli import cases
+from tracer_core.cli.arguments import CaseFile
 from tracer_core.cli.output import AsJson, print_json, progress_bar
-from tracer_core.cli.review import CaseFile
 from tracer_core.model.verification import Result
 from tracer_core.workflow.verify import verify_case
 
 _EXIT_CODES = {Result.UNCHANGED: 0, Result.CHANGED: 1, Result.NOT_CHECKED: 3}
 
 app = typer.Typer()
-app.add_typer(cases.app)
 
 
 @app.command()

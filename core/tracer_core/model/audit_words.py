@@ -1,7 +1,5 @@
 """Each entry of a case's log in a line of plain words."""
 
-from pathlib import PureWindowsPath
-
 from tracer_core.model import audit, events, review
 from tracer_core.model.clock_words import how_checked
 from tracer_core.model.evidence import BASES
@@ -25,7 +23,7 @@ def words_for(value: audit.Logged) -> str:
             by = f" by {BASES[basis]}" if basis else ""
             return f"candidate {value.candidate} marked {value.state}{by}"
         case review.HitAdded(candidate=added):
-            how = "added by hand" if added.id < 0 else "put on the route"
+            how = "added by hand" if added.is_by_hand else "put on the route"
             instead = "" if value.replaces is None else f", instead of candidate {value.replaces}"
             return f"candidate {added.id} at camera {added.sighting.moment.camera} {how}{instead}"
         case review.Note():
@@ -58,10 +56,7 @@ def _entry_words(value: audit.Logged) -> str:
             found = f"Looked for {' and '.join(asked)}: {count(len(value.results), 'result')}"
             return f"{found}. {value.searched}" if value.searched else found
         case audit.SourceCited(recording):
-            # Either kind of slash, since the case may come from another system.
-            return (
-                f"Source cited: {PureWindowsPath(recording.path).name}, camera {recording.camera}"
-            )
+            return f"Source cited: {recording.file_name}, camera {recording.camera}"
         case audit.SourcesHashed():
             return f"SHA-256 of {count(len(value.files), 'source')} recorded"
         case audit.ClocksChanged(clocks):

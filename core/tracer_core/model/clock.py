@@ -37,6 +37,9 @@ class Clock:
         """Wall seconds to each of the recorder's."""
         return 1 + self.drift_s_per_day / DAY_S
 
+    def zone(self, site_timezone: str) -> str:
+        return self.timezone or site_timezone
+
     def agrees_with(self, other: "Clock") -> bool:
         """Whether both give the same wall times."""
         return (self.pace, self.wall_s(0.0)) == (other.pace, other.wall_s(0.0))

@@ -69,6 +69,6 @@ def how_checked(clock: Clock) -> str:
 
 def recorder_time(clock: Clock, wall_s: float, site_timezone: str) -> str:
     """What the recorder's own clock showed: 2026-05-04 09:01:23.4."""
-    shown_s, zone = clock.recorder_s(wall_s), clock.timezone or site_timezone
+    shown_s, zone = clock.recorder_s(wall_s), clock.zone(site_timezone)
     date = local_time(shown_s + SAME_INSTANT_S, zone).date()
     return f"{date} {clock_time(shown_s, zone, tenths=True)}"

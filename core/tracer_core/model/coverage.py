@@ -103,10 +103,10 @@ def unreadable_in(trajectory: Trajectory) -> list[Unreadable]:
 
 
 def _frames_examined(trajectory: Trajectory) -> defaultdict[str, set[float]]:
-    """A sighting added by hand, whose id is negative, is none of the search's work."""
+    """A sighting added by hand is none of the search's work."""
     followed = [trajectory.query.sighting, *trajectory.target_path]
     followed += [
-        step for each in trajectory.candidates.values() if each.id >= 0 for step in each.path
+        step for each in trajectory.candidates.values() if not each.is_by_hand for step in each.path
     ]
     moments = [probe.moment for round_ in trajectory.rounds for probe in round_.probes]
     frames_s: defaultdict[str, set[float]] = defaultdict(set)

@@ -35,6 +35,9 @@ class Detections:
     def box(self, row: int) -> Box:
         return Box(*(round(float(side), 1) for side in self.boxes[row]))
 
+    def every_box(self) -> tuple[Box, ...]:
+        return tuple(map(self.box, range(len(self))))
+
     def box_at(self, x: float, y: float) -> Box | None:
         """The vehicle under a point: the smallest, since a car in front of a bus lies within it."""
         boxes = (self.box(int(row)) for row in np.argsort(areas(self.boxes)))

@@ -105,6 +105,11 @@ class Candidate:
     light: Light = Light.GOOD
 
     @property
+    def is_by_hand(self) -> bool:
+        """The analyst added it, so it was compared with nothing. Such ids are negative."""
+        return self.id < 0
+
+    @property
     def seen(self) -> Span:
         return Span(self.path[0].moment.time_s, self.path[-1].moment.time_s)
 

@@ -78,7 +78,7 @@ def evidence_for(
 
 def _appearance(hit: Hit) -> Evidence:
     candidate = hit.candidate
-    if candidate.id < 0:
+    if candidate.is_by_hand:
         return Evidence("Appearance", "Added by the analyst. Tracer did not compare it.")
     text = f"Looks {likeness(candidate)} (similarity {candidate.similarity:.2f})."
     if candidate.likelihood_ratio >= _SUPPORTING_RATIO:

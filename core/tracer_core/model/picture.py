@@ -38,6 +38,11 @@ class Box:
     def centre(self) -> tuple[float, float]:
         return (self.x1 + self.x2) / 2, (self.y1 + self.y2) / 2
 
+    @property
+    def text(self) -> str:
+        """As the command line takes it."""
+        return ",".join(f"{side:g}" for side in self.corners)
+
     def contains(self, x: float, y: float) -> bool:
         return self.x1 <= x <= self.x2 and self.y1 <= y <= self.y2
 

@@ -1,6 +1,7 @@
 """Recordings and moments in them. Wall times are seconds since 1970-01-01 UTC."""
 
 from dataclasses import dataclass, field
+from pathlib import PureWindowsPath
 
 from tracer_core.model.clock import Clock
 from tracer_core.model.picture import Box
@@ -35,6 +36,11 @@ class Recording:
     start_source: str = ""
     exhibit: str = ""
     supplier: str = ""
+
+    @property
+    def file_name(self) -> str:
+        """After either kind of slash, since a case may come from another system."""
+        return PureWindowsPath(self.path).name
 
     def span(self, clock: Clock) -> Span:
         start_s = self.recorder_start_s

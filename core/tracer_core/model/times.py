@@ -73,6 +73,10 @@ def local_time(time_s: float, timezone: str) -> datetime:
     return datetime.fromtimestamp(time_s, time_zone(timezone))
 
 
+def utc_offset_s(time_s: float, timezone: str) -> float:
+    return (local_time(time_s, timezone).utcoffset() or timedelta(0)).total_seconds()
+
+
 def format_time(time_s: float, timezone: str) -> str:
     """ISO 8601, rounded up to the millisecond so that a frame's time still lies in that frame."""
     exact = datetime.fromtimestamp(time_s - SAME_INSTANT_S / 2, UTC)

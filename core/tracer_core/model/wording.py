@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from tracer_core.model.events import Candidate, FootageWanted
 from tracer_core.model.network import SiteMap
 from tracer_core.model.recording import Span
-from tracer_core.model.times import clock_time, local_time
+from tracer_core.model.times import clock_time, local_time, utc_offset_s
 
 # By the least likelihood ratio: how many times more often the same vehicle looks so alike.
 # Ratios of 1 to 5 come up for vehicles that are plainly another colour.
@@ -35,8 +35,7 @@ class SiteWords:
         return f"{self.date(time_s)}  {self.time(time_s, tenths=True)} {zone}"
 
     def utc_offset_s(self, time_s: float) -> float:
-        offset = local_time(time_s, self._timezone).utcoffset()
-        return offset.total_seconds() if offset else 0.0
+        return utc_offset_s(time_s, self._timezone)
 
     def span(self, span: Span) -> str:
         """Widened to whole seconds, with the date and zone that a request to an owner needs."""

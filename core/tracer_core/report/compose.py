@@ -40,7 +40,7 @@ _COUNTED = {
 
 
 def compose(facts: CaseFacts, on_progress: OnProgress, is_preview: bool = False) -> Document:
-    done, cards = counter(), sum(len(each.route) for each in facts.vehicles)
+    done, cards = counter(), len(facts.sightings)
 
     def on_card() -> None:
         on_progress(Progress("Setting out the sightings", next(done) / cards))
@@ -129,7 +129,7 @@ def _cautions(facts: CaseFacts) -> Iterator[str]:
         bool(each.concerns_at(w)) for each in facts.vehicles for w in each.established
     ):
         yield f"Confirmed, but with a concern noted beside it: {count(flagged, 'sighting')}."
-    cameras = {waypoint.moment.camera for each in facts.vehicles for waypoint in each.route}
+    cameras = {waypoint.moment.camera for _, waypoint in facts.sightings}
     if unchecked := sum(facts.clocks[id_].method is ClockMethod.UNCHECKED for id_ in cameras):
         yield (
             f"Clocks not checked: {unchecked} of {count(len(cameras), 'camera')} with a sighting. "

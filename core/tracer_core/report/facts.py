@@ -66,10 +66,6 @@ class Vehicle:
         ]
 
 
-def file_name(recording: Recording) -> str:
-    return PureWindowsPath(recording.path).name  # it splits at both kinds of separator
-
-
 @dataclass(frozen=True)
 class CaseFacts:
     """`vehicles` are those exported, and `left_out` counts the case's others.
@@ -97,6 +93,11 @@ class CaseFacts:
     when_s: float
     paths: frozenset[str]
     is_logged: bool
+
+    @property
+    def sightings(self) -> list[tuple[Vehicle, Waypoint]]:
+        """Each vehicle's route in turn."""
+        return [(vehicle, each) for vehicle in self.vehicles for each in vehicle.route]
 
     @property
     def unconfirmed(self) -> int:

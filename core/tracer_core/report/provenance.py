@@ -8,7 +8,7 @@ from tracer_core.model.recording import Recording
 from tracer_core.model.wording import count
 from tracer_core.report.direction import isolated
 from tracer_core.report.document import Block, Facts, Heading, Notice, Paragraph, Table
-from tracer_core.report.facts import CaseFacts, file_name
+from tracer_core.report.facts import CaseFacts
 
 NOT_STATED = "Not stated"
 _SOURCE_TITLES = ("Camera", "File and SHA-256", "Exhibit and supplier")
@@ -64,7 +64,7 @@ def _source(facts: CaseFacts, recording: Recording) -> tuple[str, ...]:
     size = f", {count(hashed.size, 'byte')}" if hashed else ""
     origin = f" (start from: {recording.start_source})" if recording.start_source else ""
     lines = (
-        f"{isolated(file_name(recording))}{size}",
+        f"{isolated(recording.file_name)}{size}",
         facts.words.span(recording.span(facts.clocks[recording.camera])) + origin,
         hashed.sha256 if hashed else "No SHA-256",
     )

@@ -23,7 +23,7 @@ from tracer_core.report.document import (
     Picture,
     Table,
 )
-from tracer_core.report.facts import CaseFacts, Vehicle, file_name
+from tracer_core.report.facts import CaseFacts, Vehicle
 from tracer_core.report.pictures import close_up, frame_picture
 from tracer_core.report.words import TAGS, leg_name
 
@@ -126,7 +126,7 @@ class Sightings:
         yield "Corrected time", self._words.instant(moment.time_s, tenths=True)
         yield "Recorder’s time", recorder_time(clock, moment.time_s, facts.map.timezone)
         yield "Camera ID", moment.camera
-        file = isolated(file_name(facts.sources[moment.recording]))
+        file = isolated(facts.sources[moment.recording].file_name)
         yield "Source file", f"{file}, exhibit {isolated(exhibit)}" if exhibit else file
         place = f"{minutes:.0f}:{seconds:06.3f} into the file, timestamp {moment.pts}"
         number = "" if moment.frame is None else f", frame {moment.frame} counting from 0"
@@ -146,7 +146,7 @@ class Sightings:
 
     def _review(self, hit: Hit) -> Iterator[Fact]:
         if added := hit.added:
-            how = "By hand" if hit.candidate.id < 0 else "From the runners-up"
+            how = "By hand" if hit.candidate.is_by_hand else "From the runners-up"
             yield "Added", f"{how}, by {self._words.signed(added.who, added.when_s)}"
         if (review := hit.review) is None:
             yield "Review", "Not reviewed by the analyst."
@@ -184,7 +184,7 @@ class Sightings:
         """Another person's vehicle: its colour shows, and not its plate or who is in it."""
         moment, blur = candidate.sighting.moment, not self._facts.masking.unaltered
         lines = [part, self._words.camera(moment.camera), self._words.time(moment.time_s)]
-        if candidate.id >= 0:
+        if not candidate.is_by_hand:
             lines[-1] += f", {likeness(candidate)}"
         caption = "\n".join(lines)
         return close_up(candidate.sighting.crop_jpeg, caption, blur) or Picture(b"", 4, caption)

@@ -11,7 +11,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from tracer_core.model.clock_words import recorder_time
 from tracer_core.model.route import Leg, Waypoint
 from tracer_core.model.times import format_time
-from tracer_core.report.facts import CaseFacts, Vehicle, file_name
+from tracer_core.report.facts import CaseFacts, Vehicle
 from tracer_core.report.words import TAGS, leg_name, state_name
 
 _FORMULA = re.compile(r"\s*[=+\-@\uff1d\uff0b\uff0d\uff20]|[\t\r\n]")
@@ -144,9 +144,7 @@ def _kml_coordinates(positions: list[tuple[float, float]]) -> str:
 def _position(facts: CaseFacts, waypoint: Waypoint) -> tuple[float, float] | None:
     """Longitude first."""
     camera = next(each for each in facts.map.cameras if each.id == waypoint.moment.camera)
-    if camera.longitude is None or camera.latitude is None:
-        return None
-    return camera.longitude, camera.latitude
+    return camera.position and (camera.position[1], camera.position[0])
 
 
 def _ends(facts: CaseFacts, leg: Leg) -> list[tuple[float, float]]:
@@ -180,12 +178,14 @@ def _row(facts: CaseFacts, vehicle: Vehicle, waypoint: Waypoint) -> _Row:
         y1=y1,
         x2=x2,
         y2=y2,
-        similarity=round(hit.candidate.similarity, 3) if hit and hit.candidate.id >= 0 else None,
+        similarity=round(hit.candidate.similarity, 3)
+        if hit and not hit.candidate.is_by_hand
+        else None,
         plate=(plate and plate.text) or "",
         reviewed_by=review.who if review else "",
         reviewed_at=format_time(review.when_s, zone) if review else "",
         notes="\n".join(note.text for note in vehicle.notes_on(waypoint)),
-        file=file_name(facts.sources[moment.recording]),
+        file=facts.sources[moment.recording].file_name,
         seconds_into_file=round(facts.seconds_into_file(moment), 3),
         pts=moment.pts,
         frame=moment.frame,

@@ -13,7 +13,7 @@ from tracer_core.model.picture import Image
 from tracer_core.model.progress import OnProgress, Progress
 from tracer_core.model.route import Waypoint
 from tracer_core.report.direction import isolated
-from tracer_core.report.facts import CaseFacts, Vehicle, file_name
+from tracer_core.report.facts import CaseFacts, Vehicle
 from tracer_core.report.pages import Page
 from tracer_core.report.pdf import pdf_of
 from tracer_core.report.raster import page_picture
@@ -52,7 +52,7 @@ class Videos:
         _encode(file, self._routes())
 
     def _routes(self) -> Iterator[Timed]:
-        stops = [(vehicle, each) for vehicle in self._facts.vehicles for each in vehicle.route]
+        stops = self._facts.sightings
         start_s = 0.0
         for number, (vehicle, waypoint) in enumerate(stops):
             progress = Progress("Making the video of the route", number / len(stops))
@@ -95,7 +95,7 @@ class Videos:
             f"{facts.words.date(moment.time_s)}, {facts.words.zone(moment.time_s)}",
             _masking_remark(facts, moment.camera),
             *["A still: the footage is not available"] * shot.is_still,
-            isolated(file_name(shot.recording)),
+            isolated(shot.recording.file_name),
         ]
         shapes = (
             rectangle(-1, -1, width + 2, height + 2, INK),

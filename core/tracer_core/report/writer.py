@@ -69,7 +69,7 @@ class Writer:
         self, folder: Path, noun: str, suffix: str
     ) -> Iterator[tuple[Vehicle, Waypoint, Path, Progress]]:
         folder.mkdir()
-        stops = [(vehicle, each) for vehicle in self._facts.vehicles for each in vehicle.route]
+        stops = self._facts.sightings
         for done, (vehicle, waypoint) in enumerate(stops):
             moment, trajectory = waypoint.moment, vehicle.trajectory
             name = (

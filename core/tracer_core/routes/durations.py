@@ -14,7 +14,7 @@ from itertools import pairwise
 import numpy as np
 
 from tracer_core.model.picture import Floats
-from tracer_core.model.times import local_time
+from tracer_core.model.times import utc_offset_s
 from tracer_core.routes.duration import SHORTEST_S, Duration
 from tracer_core.routes.geometry import VIEW_LENGTH_M
 from tracer_core.routes.trips import Trip, recency_weights
@@ -82,7 +82,7 @@ class Durations:
         timezone: str,
     ) -> None:
         self._distances_m = distances_m
-        self._offset_s = cache(lambda hour: _utc_offset_s(hour * 3600, timezone))
+        self._offset_s = cache(lambda hour: utc_offset_s(hour * 3600, timezone))
         moves, visits, stays = defaultdict(list), defaultdict(list), defaultdict(list)
         for trip, weight in zip(trips, recency_weights(trips), strict=True):
             for visit in trip:
@@ -177,8 +177,3 @@ def _guess_s(distances_m: Sequence[float]) -> float:
         return UNKNOWN_TRAVEL_S
     distance_m = distances_m[0]
     return max(distance_m - VIEW_LENGTH_M, distance_m / 4, 5.0) / TOWN_SPEED_M_S
-
-
-def _utc_offset_s(time_s: float, timezone: str) -> float:
-    offset = local_time(time_s, timezone).utcoffset()
-    return offset.total_seconds() if offset else 0.0

@@ -10,6 +10,7 @@ import networkx as nx
 import numpy as np
 
 from tracer_core.model.ground import Ground, positions_m
+from tracer_core.model.lines import distances_along, points_along
 from tracer_core.model.network import SiteMap
 from tracer_core.model.picture import Floats
 from tracer_core.routes.direction import Bearing
@@ -109,12 +110,12 @@ class Geometry:
 
 def _measured(points: Floats) -> tuple[float, float, float]:
     """A road's length, and its bearings where it leaves the first view and enters the second."""
-    along_m = np.append(0.0, np.linalg.norm(np.diff(points, axis=0), axis=1).cumsum())
+    length_m = float(distances_along(points)[-1])
     leaving_deg, entering_deg = (
-        _bearing_deg(*np.column_stack([np.interp(at_m, along_m, axis) for axis in points.T]))
-        for at_m in (VIEW_EDGE_M, along_m[-1] - VIEW_EDGE_M[::-1])
+        _bearing_deg(*points_along(points, at_m))
+        for at_m in (VIEW_EDGE_M, length_m - VIEW_EDGE_M[::-1])
     )
-    return float(along_m[-1]), leaving_deg, entering_deg
+    return length_m, leaving_deg, entering_deg
 
 
 def _bearing_deg(start: Floats, end: Floats) -> float:

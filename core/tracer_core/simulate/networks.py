@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from tracer_core.model.clock import DAY_S
 from tracer_core.model.errors import TracerError
 from tracer_core.model.network import Camera, SiteMap, Visit
 from tracer_core.model.progress import OnProgress, Progress, ignore_progress
@@ -40,7 +41,6 @@ _TRIPS_PER_S = 0.25
 _LEAST_CAMERAS = 3  # a query, and two sightings to find
 _FILM_S, _RECORDING_S = 180, 90
 _STEPS_PER_S = 1  # visits are interpolated between steps
-_DAY_S = 86_400
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ def record_history(
         drives = layout.drive(trips, Sampling(_STEPS_PER_S), layout.history_rng, layout.history_rng)
     on_progress(Progress("Finding the visits"))
     last_frame = max((drive.first_frame + len(drive.poses) for drive in drives), default=0)
-    start_s = scenario.start_s - _DAY_S * math.ceil(last_frame / _STEPS_PER_S / _DAY_S)
+    start_s = scenario.start_s - DAY_S * math.ceil(last_frame / _STEPS_PER_S / DAY_S)
     tracks = [_track(number, drive, start_s) for number, drive in enumerate(drives, start=1)]
     visits = Passages(tracks).visits(layout.views)
     if not visits:

@@ -25,6 +25,7 @@ from tracer_core.simulate.roads import RoadNetwork, read_network
 from tracer_core.simulate.streets import Point, Street, StreetPlan
 from tracer_core.simulate.sumo_programs import ProgramFailed, add_element, run_program, write_xml
 from tracer_core.site import osm
+from tracer_core.site.text_files import read_bytes, without_namespaces
 
 RoadSource = Path | Grid | StreetPlan
 
@@ -94,20 +95,13 @@ def _not_roads(source: RoadSource, problem: object) -> TracerError:
 
 
 def _copy_file(path: Path, folder: Path) -> _Conversion:
-    try:
-        if path.stat().st_size > _LARGEST_FILE_MB * 10**6:
-            raise TracerError(f"{path} is over the limit of {_LARGEST_FILE_MB} MB. Use part of it.")
-        content = path.read_bytes().removeprefix(codecs.BOM_UTF8).lstrip()
-    except OSError as error:
-        raise TracerError(f"Cannot read {path}: {error.strerror}. Check its path.") from error
+    content = read_bytes(path, _LARGEST_FILE_MB).removeprefix(codecs.BOM_UTF8).lstrip()
     try:
         if not content:
             raise ValueError("it is empty")
         if content.startswith(b"{"):
             return _write_osm(osm.overpass_features(content), folder)
-        root = fromstring(content)
-        for element in root.iter():
-            element.tag = element.tag.rpartition("}")[2]
+        root = without_namespaces(fromstring(content))
         if root.tag == "osm":
             return _write_osm(osm.xml_features(root), folder)
         if root.tag == "OpenDRIVE":

@@ -14,6 +14,7 @@ from xml.etree.ElementTree import Element, parse
 import networkx as nx
 import numpy as np
 
+from tracer_core.model.lines import distances_along, points_along
 from tracer_core.model.picture import Floats
 from tracer_core.simulate.placement import Placement
 
@@ -44,12 +45,10 @@ class Lane:
     gives_way: bool
     aspects: tuple[Aspect, ...]
     length_m: float
-    speed_m_s: float
 
     def point(self, share: float) -> Floats:
         """The place that share of the way along it."""
-        along_m = np.r_[0, np.cumsum(np.linalg.norm(np.diff(self.line, axis=0), axis=1))]
-        return np.array([np.interp(share * along_m[-1], along_m, axis) for axis in self.line.T])
+        return points_along(self.line, share * distances_along(self.line)[-1:]).ravel()
 
 
 @dataclass(frozen=True, eq=False)
@@ -195,7 +194,6 @@ def _lanes(
             gives_way=edge.attrib["id"] not in with_priority,
             aspects=aspects.get(edge.attrib["id"], ()),
             length_m=float(lane.attrib["length"]),
-            speed_m_s=float(lane.attrib["speed"]),
         )
 
 

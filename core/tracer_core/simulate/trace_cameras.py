@@ -7,6 +7,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from tracer_core.model.errors import TracerError
+from tracer_core.model.lines import distances_along, points_along
 from tracer_core.model.network import Link, Visit
 from tracer_core.model.picture import Floats
 from tracer_core.simulate.gps import TRACE_RADIUS_M
@@ -55,6 +56,5 @@ def observed_links(visits: Sequence[Visit]) -> tuple[Link, ...]:
 
 
 def _evenly(track: Track) -> Floats:
-    along_m = np.r_[0, np.cumsum(np.linalg.norm(np.diff(track.points, axis=0), axis=1))]
-    samples_m = np.arange(0, along_m[-1] + _SAMPLE_M, _SAMPLE_M)
-    return np.column_stack([np.interp(samples_m, along_m, axis) for axis in track.points.T])
+    length_m = distances_along(track.points)[-1]
+    return points_along(track.points, np.arange(0, length_m + _SAMPLE_M, _SAMPLE_M))

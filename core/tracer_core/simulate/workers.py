@@ -57,7 +57,7 @@ class Workers:
                     future.result()
         except BrokenProcessPool as error:
             raise TracerError(
-                "A process that generates the town ended unexpectedly. "
+                "A process that Tracer started for this work ended unexpectedly. "
                 "Close other programs to free memory, and try again."
             ) from error
         return [future.result() for future in futures]

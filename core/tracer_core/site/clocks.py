@@ -10,7 +10,6 @@ from tracer_core.model.network import SiteMap, Visit
 from tracer_core.model.recording import Recording
 from tracer_core.model.times import local_time, time_zone
 from tracer_core.site.database import FILE_NAME, SITE_FILE
-from tracer_core.site.history import Snapshot
 from tracer_core.site.rows import read_rows, write_rows
 from tracer_core.site.store import Site
 
@@ -64,7 +63,7 @@ def clock_versions(site: Site, camera: str) -> list[Clock]:
 
 def reread_s(site: Site, recorder_s: float, old: Clock, new: Clock) -> float:
     """The time that the same digits on the recorder stand for in the new clock's zone."""
-    was, now = (clock.timezone or site.map.timezone for clock in (old, new))
+    was, now = (clock.zone(site.map.timezone) for clock in (old, new))
     if was == now:
         return recorder_s
     shown = local_time(recorder_s, was)
@@ -97,14 +96,6 @@ def store_clock(site: Site, clock: Clock) -> None:
     _move_learned_routes(site, olds, clock)
 
 
-def _visits_by_batch(snapshot: Snapshot) -> dict[int, list[Visit]]:
-    visits = defaultdict(list)
-    for visit in snapshot.visits:
-        batch, vehicle = visit.vehicle.split(":", 1)
-        visits[int(batch)].append(replace(visit, vehicle=vehicle))
-    return visits
-
-
 def _move_learned_routes(site: Site, olds: Mapping[str, Clock], new: Clock) -> None:
     """Those of every case. Imported history keeps the times that its table gave."""
 
@@ -115,8 +106,8 @@ def _move_learned_routes(site: Site, olds: Mapping[str, Clock], new: Clock) -> N
         enter_s, leave_s = (new.wall_s(reread_s(site, at, old, new)) for at in times_s)
         return replace(visit, enter_s=enter_s, leave_s=leave_s)
 
-    if learned := [batch for batch in site.history_store.batches() if batch.query]:
-        visits = _visits_by_batch(site.history_store.snapshot())
-        for batch in learned:
-            if (after := list(map(moved, visits[batch.id]))) != visits[batch.id]:
+    if any(batch.query for batch in site.history_store.batches()):
+        for batch, visits in site.history_store.snapshot().learned.items():
+            before = [replace(each, vehicle=each.vehicle.partition(":")[2]) for each in visits]
+            if (after := list(map(moved, before))) != before:
                 site.history_store.add(after, batch.source, batch.query)

@@ -5,7 +5,6 @@ import uuid
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
-from itertools import takewhile
 from pathlib import Path
 
 from tracer_core.model.clock import Clock
@@ -23,6 +22,7 @@ from tracer_core.site.importing.ledger import write_footage
 from tracer_core.site.importing.listing import empty_subfolders
 from tracer_core.site.importing.scan import real_paths, scan
 from tracer_core.site.network_tables import load_history, read_links
+from tracer_core.site.new_folders import folder_for_work
 from tracer_core.site.roads import read_roads
 from tracer_core.site.rows import write_rows
 from tracer_core.site.store import write_site
@@ -83,7 +83,7 @@ def draft_site(folder: Path, sources: SiteSources, on_progress: OnProgress) -> D
     timezone = time_zone(sources.timezone).key
     if not sources.cameras and not sources.footage_paths:
         raise TracerError("A site needs a camera list, footage, or both.")
-    _refuse_existing_site(folder)
+    refuse_existing_site(folder)
     on_progress(Progress("Reading the cameras"))
     read = read_camera_list(sources.cameras, sources.columns) if sources.cameras else CameraList(())
     listed = {camera.id: camera for camera in read.cameras}
@@ -172,26 +172,22 @@ def _refuse_no_recordings(draft: Draft) -> None:
 def _appearing_whole(folder: Path) -> Iterator[Path]:
     """A path to write, which becomes the site's file if all goes well and vanishes otherwise."""
     partial = folder / f".{FILE_NAME}.{uuid.uuid4().hex}"
-    new_folders: list[Path] = []
+    refuse_existing_site(folder)
     try:
-        _refuse_existing_site(folder)
-        new_folders += takewhile(lambda each: not each.exists(), (folder, *folder.parents))
-        folder.mkdir(parents=True, exist_ok=True)
-        yield partial
-        _refuse_existing_site(folder)
-        partial.rename(folder / FILE_NAME)
-    except BaseException as error:
-        with suppress(OSError):
-            partial.unlink(missing_ok=True)
-            for new_folder in new_folders:
-                new_folder.rmdir()
-        if isinstance(error, OSError):
-            raise TracerError(
-                f"Cannot create a site in {folder}: {error.strerror}. Choose another folder."
-            ) from error
-        raise
+        with folder_for_work(folder):
+            try:
+                yield partial
+                refuse_existing_site(folder)
+                partial.rename(folder / FILE_NAME)
+            finally:
+                with suppress(OSError):
+                    partial.unlink()
+    except OSError as error:
+        raise TracerError(
+            f"Cannot create a site in {folder}: {error.strerror}. Choose another folder."
+        ) from error
 
 
-def _refuse_existing_site(folder: Path) -> None:
+def refuse_existing_site(folder: Path) -> None:
     if os.path.lexists(folder / FILE_NAME):
         raise TracerError(f"{folder} already holds a site. Choose another folder.")

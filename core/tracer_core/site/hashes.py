@@ -75,10 +75,6 @@ def hash_of(
     return found
 
 
-def sha256_of(site: Site, recording: Recording, on_progress: OnProgress = ignore_progress) -> str:
-    return hash_of(site, recording, on_progress).sha256
-
-
 def hash_remaining(site: Site, on_progress: OnProgress = ignore_progress) -> list[str]:
     """Hash the files that have no hash yet, and say why any could not be. Cancelling keeps all."""
     with SITE_FILE.existing(site.folder / FILE_NAME) as db:

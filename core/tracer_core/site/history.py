@@ -6,6 +6,7 @@ import time
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 import msgspec
@@ -54,12 +55,23 @@ class StoredPredictor:
 class Snapshot:
     """History at one instant, with the visits that imported batches share counted once.
 
-    A vehicle's id starts with its batch's, so that no two merge for having the same name.
+    `learned` has the batches that belong to a query. A vehicle's id starts with its batch's, so
+    that no two merge for having the same name.
     """
 
     batches: tuple[Batch, ...]
-    visits: list[Visit]
+    imported: list[Visit]
+    learned: dict[Batch, list[Visit]]
     predictor: StoredPredictor | None
+
+    @property
+    def visits(self) -> list[Visit]:
+        return self.without(None)
+
+    def without(self, batch: Batch | None) -> list[Visit]:
+        """All visits but those of one learned batch."""
+        learned = (visits for each, visits in self.learned.items() if each != batch)
+        return [*self.imported, *chain.from_iterable(learned)]
 
 
 class HistoryStore:
@@ -83,9 +95,9 @@ class HistoryStore:
                 visits[batch].append(Visit(*row))
         # Each batch keeps all its rows, so that removing one leaves the other whole.
         imported = counted_once([visits[each.id] for each in batches if not each.query])
-        learned = [visit for each in batches if each.query for visit in visits[each.id]]
+        learned = {each: visits[each.id] for each in batches if each.query}
         stored = StoredPredictor(*predictor) if predictor else None
-        return Snapshot(batches, imported + learned, stored)
+        return Snapshot(batches, imported, learned, stored)
 
     def add(self, visits: Sequence[Visit], source: str, query: str | None = None) -> Addition:
         """A query's route replaces the one stored for it before."""

@@ -16,9 +16,12 @@ from tracer_core.model.errors import TracerError
 from tracer_core.site.limits import MAX_TEXT_FILE_MB
 
 
-def read_bytes(path: Path) -> bytes:
-    with _reading(path):
+def read_bytes(path: Path, most_mb: int | None = None) -> bytes:
+    try:
+        _refuse_large(path, path.stat().st_size, most_mb)
         return path.read_bytes()
+    except OSError as error:
+        raise TracerError(f"Cannot read {path}: {error.strerror}. Check its path.") from error
 
 
 def read_text(path: Path) -> str:
@@ -43,6 +46,10 @@ def parse_xml(path: Path, content: bytes) -> Element:
         ) from None
     except (ParseError, ValueError, LookupError) as error:
         raise TracerError(f"{path} is not sound XML: {error}. Export it again.") from error
+    return without_namespaces(root)
+
+
+def without_namespaces(root: Element) -> Element:
     for element in root.iter():
         element.tag = element.tag.rpartition("}")[2]
     return root
@@ -61,15 +68,7 @@ def opened_zip(path: Path, kind: str) -> Iterator[ZipFile]:
         ) from error
 
 
-@contextmanager
-def _reading(path: Path) -> Iterator[None]:
-    try:
-        _refuse_large(path, path.stat().st_size)
-        yield
-    except OSError as error:
-        raise TracerError(f"Cannot read {path}: {error.strerror}. Check its path.") from error
-
-
-def _refuse_large(path: Path, size: int) -> None:
-    if size > MAX_TEXT_FILE_MB * 10**6:
-        raise TracerError(f"{path} is over the limit of {MAX_TEXT_FILE_MB} MB. Use part of it.")
+def _refuse_large(path: Path, size: int, most_mb: int | None = None) -> None:
+    most_mb = most_mb or MAX_TEXT_FILE_MB
+    if size > most_mb * 10**6:
+        raise TracerError(f"{path} is over the limit of {most_mb} MB. Use part of it.")

@@ -79,11 +79,7 @@ def _usual_times(site: Site) -> UsualOf:
 
     from tracer_core.routes.network import RouteNetwork
 
-    history = site.history_store.snapshot()
-    learned = tuple(f"{batch.id}:" for batch in history.batches if batch.query)
-    network = RouteNetwork(
-        site.map, [v for v in history.visits if not v.vehicle.startswith(learned)]
-    )
+    network = RouteNetwork(site.map, site.history_store.snapshot().imported)
 
     @cache
     def between(source: str, target: str, hour: int) -> _Usual:

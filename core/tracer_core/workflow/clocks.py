@@ -45,7 +45,7 @@ def typed_clock(site: Site, recorder: Recorder, typed: Typed) -> Clock:
     new = old if typed.timezone is None else replace(old, timezone=time_zone(typed.timezone).key)
     anchor_s, offset_s = reread_s(site, _anchor_s(site, recorder), old, new), typed.offset_s
     if typed.shown:
-        anchor_s = parse_time(typed.shown, new.timezone or site.map.timezone)
+        anchor_s = parse_time(typed.shown, new.zone(site.map.timezone))
     if typed.actual:
         if not typed.shown or offset_s is not None:
             raise TracerError("Give the true time with the time shown, and without an offset.")

@@ -12,20 +12,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tracer_core.case.analyst import analyst_name
-from tracer_core.case.store import Case
 from tracer_core.case.versions import versions_by_query
 from tracer_core.model.audit import Exported, HashedFile, LookedFor
 from tracer_core.model.concerns import concerns_about
 from tracer_core.model.errors import TracerError
 from tracer_core.model.manifest import MANIFEST_NAME
 from tracer_core.model.progress import OnProgress, Progress, ignore_progress
-from tracer_core.model.recording import Recording, Span
 from tracer_core.model.trajectory import Trajectory
 from tracer_core.model.wording import count
 from tracer_core.report.choices import Area, Choices, Kind, Masking
 from tracer_core.site.camera_ids import CameraIds
 from tracer_core.site.hashes import hash_file
-from tracer_core.site.reel import Reel
 from tracer_core.site.sqlite_file import CannotWrite
 from tracer_core.workflow.details import (
     checked_details,
@@ -156,7 +153,7 @@ def _case_facts(
         sources={recording.id: recording for recording in cited},
         hashes=hashes,
         clocks=case.clocks,
-        footage=_footage(case),
+        footage=investigation.spans,
         versions=versions_by_query(entries),
         log_head=head,
         masking=choices.masking,
@@ -165,14 +162,6 @@ def _case_facts(
         paths=frozenset([str(case.path), *(each.path for each in (*cited, *case.recordings))]),
         is_logged=True,
     )
-
-
-def _footage(case: Case) -> dict[str, tuple[Span, ...]]:
-    """From the case's own list of recordings, so that it is the same with the site gone."""
-    recordings: dict[str, list[Recording]] = {camera.id: [] for camera in case.map.cameras}
-    for each in case.recordings:
-        recordings[each.camera].append(each)
-    return {id_: Reel(own, case.clocks[id_]).spans for id_, own in recordings.items()}
 
 
 def _in_view(investigation: Investigation, area: Area) -> Area:

@@ -43,7 +43,7 @@ class Photo:
 def open_photo(path: Path, vision: Vision) -> Photo:
     image, hashed = read_photo(path), hash_file(path)
     (found,) = vision.detect([image])
-    boxes = sorted(map(found.box, range(len(found))), key=lambda box: -box.area)
+    boxes = sorted(found.every_box(), key=lambda box: -box.area)
     return Photo(HashedFile(path.name, hashed.size, hashed.sha256), image, tuple(boxes))
 
 
@@ -75,7 +75,7 @@ def footage_example(investigation: Investigation, moment: Moment, box: Box) -> E
         origin = Origin(sighting, Span(track.start_s, track.end_s))
         return Example(source, picture, track.features, track.plate, origin)
     found = investigation.vehicles_in(moment)
-    view = _view(frame, sighting.box, tuple(map(found.box, range(len(found)))))
+    view = _view(frame, sighting.box, found.every_box())
     features, plate = vision.describe([view.crop])[0], plate_in(view, vision)
     origin = Origin(sighting, Span(moment.time_s, moment.time_s))
     return Example(source, picture, features, plate, origin)

@@ -30,7 +30,7 @@ def link_index(
     history = site.history_store.snapshot()
     earlier = next((batch for batch in history.batches if batch.query == LINKED_KEY), None)
     # Without the earlier links, which would otherwise vouch for themselves.
-    known = [v for v in history.visits if not (earlier and v.vehicle.startswith(f"{earlier.id}:"))]
+    known = history.without(earlier)
     matcher = site_calibration(site, vision, on_progress)[1]
     if visits := linked_visits(store, RouteNetwork(site.map, known), matcher, on_progress):
         return site.history_store.add(visits, _SOURCE, LINKED_KEY).batch

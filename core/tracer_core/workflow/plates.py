@@ -45,7 +45,7 @@ def plate_in(view: PlateView, vision: Vision) -> Plate | None:
 def _subject(picture: Image, vision: Vision) -> PlateView:
     """The large vehicle near the middle. A close-up may show the detector no vehicle at all."""
     (found,) = vision.detect([picture])
-    boxes = [found.box(row) for row in range(len(found))]
+    boxes = found.every_box()
     whole = Box(0, 0, picture.shape[1], picture.shape[0])
 
     def prominence(box: Box) -> float:

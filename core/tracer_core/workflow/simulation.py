@@ -4,9 +4,8 @@ import math
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from itertools import takewhile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -27,9 +26,9 @@ from tracer_core.simulate.networks import (
 from tracer_core.simulate.site_files import write_history, write_map
 from tracer_core.simulate.siting import DEFAULT_CAMERAS
 from tracer_core.simulate.town import Scenario
-from tracer_core.site.create import SiteSources, create_site
-from tracer_core.site.database import FILE_NAME
+from tracer_core.site.create import SiteSources, create_site, refuse_existing_site
 from tracer_core.site.history import Addition
+from tracer_core.site.new_folders import folder_for_work
 from tracer_core.site.store import Site
 from tracer_core.workflow.history import add_visits
 
@@ -152,27 +151,18 @@ def _moved(staging: Path, out: Path) -> Iterator[None]:
 @contextmanager
 def _all_or_nothing(out: Path) -> Iterator[Path]:
     """A folder to work in. If the work fails, it vanishes with any folder made to hold it."""
-    new_folders: list[Path] = []
+    _refuse_taken(out)
     try:
-        _refuse_taken(out)
-        new_folders += takewhile(lambda each: not each.exists(), (out, *out.parents))
-        out.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(prefix=".unfinished-", dir=out) as staging:
+        with folder_for_work(out), TemporaryDirectory(prefix=".unfinished-", dir=out) as staging:
             yield Path(staging)
-    except BaseException as error:
-        with suppress(OSError):
-            for folder in new_folders:
-                folder.rmdir()
-        if isinstance(error, OSError):
-            raise TracerError(
-                f"Cannot write to {out} ({error.strerror}). "
-                "Choose a folder that you can write to, on a disk with free space."
-            ) from error
-        raise
+    except OSError as error:
+        raise TracerError(
+            f"Cannot write to {out} ({error.strerror}). "
+            "Choose a folder that you can write to, on a disk with free space."
+        ) from error
 
 
 def _refuse_taken(out: Path) -> None:
-    if (out / FILE_NAME).exists():
-        raise TracerError(f"{out} already holds a site. Choose another folder.")
+    refuse_existing_site(out)
     if taken := [name for name in _WRITTEN if os.path.lexists(out / name)]:
         raise TracerError(f"{out} already holds {', '.join(taken)}. Choose another folder.")

@@ -12,7 +12,7 @@ from tracer_core.model.errors import Cancelled, TracerError
 from tracer_core.model.network import Link
 from tracer_core.model.progress import ignore_progress
 from tracer_core.site.database import SITE_FILE
-from tracer_core.site.hashes import hash_remaining, sha256_of, stored_hashes
+from tracer_core.site.hashes import hash_of, hash_remaining, stored_hashes
 from tracer_core.site.importing import probing
 from tracer_core.site.importing.ledger import left_out
 from tracer_core.site.rows import write_rows
@@ -123,7 +123,7 @@ def test_hashing_waits_for_its_own_pass_which_resumes(site):
     content = Path("footage", FIRST).read_bytes()
     Path("footage", FIRST).unlink()
     assert finish_footage(site, ignore_progress) == []
-    assert sha256_of(site, site.recordings[0]) == hashlib.sha256(content).hexdigest()
+    assert hash_of(site, site.recordings[0]).sha256 == hashlib.sha256(content).hexdigest()
 
 
 def test_a_file_swapped_before_it_was_hashed_gets_no_hash(disk, site):
@@ -134,7 +134,7 @@ def test_a_file_swapped_before_it_was_hashed_gets_no_hash(disk, site):
 
 
 def test_moved_footage_is_found_under_any_name_and_rescans_follow_it(disk, site):
-    sha256_of(site, site.recordings[0])
+    hash_of(site, site.recordings[0])
     moved = Path("footage").rename("moved").resolve()
     (moved / SECOND).rename(moved / "renamed.mp4")
     result = relink(site, moved, ignore_progress)

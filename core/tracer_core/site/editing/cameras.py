@@ -181,8 +181,7 @@ def _refuse_outside_frame(areas: Sequence[Box], most: int) -> None:
         raise TracerError(f"That is over {most} areas, the limit. Use fewer and larger ones.")
     for area in areas:
         if not (0 <= area.x1 < area.x2 <= 1 and 0 <= area.y1 < area.y2 <= 1):
-            corners = ",".join(f"{corner:g}" for corner in area.corners)
             raise TracerError(
-                f"The area {corners} is empty or outside the frame. Give its left, top, right and "
-                "bottom as shares of the frame, from 0 to 1."
+                f"The area {area.text} is empty or outside the frame. Give its left, top, right "
+                "and bottom as shares of the frame, from 0 to 1."
             )

@@ -38,7 +38,7 @@ def write_corrections(
 
 
 def recorder_zone(site: Site, camera: str) -> str:
-    return site.clocks[camera].timezone or site.map.timezone
+    return site.clocks[camera].zone(site.map.timezone)
 
 
 def _given_to(site: Site, recording: Recording, written: str) -> Recording:

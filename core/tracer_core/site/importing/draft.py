@@ -3,7 +3,6 @@
 import shutil
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -15,6 +14,7 @@ from tracer_core.site.camera_ids import id_key
 from tracer_core.site.importing.copies import Held, leave_out_copies, leave_out_substreams
 from tracer_core.site.importing.entry import Entry, Skipped, StartSource
 from tracer_core.site.importing.starts import answered, is_summer, settle_starts
+from tracer_core.site.new_folders import remove_if_empty
 
 BY_CHOICE = "It was left out by choice. Add the file itself to import it."
 
@@ -162,9 +162,7 @@ class Draft:
         for folder in reversed(self.made_folders):
             shutil.rmtree(folder, ignore_errors=True)
         self.made_folders.clear()
-        for folder in self.new_parents:
-            with suppress(OSError):  # something else has been put there
-                folder.rmdir()
+        remove_if_empty(self.new_parents)
 
     def _has_footage(self, camera: str) -> bool:
         return any(each.recording.camera == camera for each in self.held) or any(

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable, Iterable
 from functools import cache
-from itertools import takewhile
 from pathlib import Path
 
 from tracer_core.footage.written_times import WrittenTime
@@ -18,6 +17,7 @@ from tracer_core.site.importing.listing import list_files
 from tracer_core.site.importing.probing import probe_all
 from tracer_core.site.importing.sidecars import apply_tables
 from tracer_core.site.limits import MAX_CAMERAS
+from tracer_core.site.new_folders import absent_folders
 from tracer_core.site.unpacked import UNPACKED
 
 
@@ -52,9 +52,7 @@ def scan(
     """Fill the draft from its sources. If this fails, nothing unpacked is left behind."""
     refuse_within_footage(site_folder, draft.sources)
     site_folder = Path(os.path.realpath(site_folder))
-    unpacked = site_folder / UNPACKED
-    absent = takewhile(lambda each: not os.path.lexists(each), (unpacked, *unpacked.parents))
-    draft.new_parents = list(absent)
+    draft.new_parents = absent_folders(site_folder / UNPACKED)
     try:
         listing = list_files(draft.sources, on_progress)
         unpack_all(listing, site_folder, draft.made_folders, on_progress)
