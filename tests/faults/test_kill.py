@@ -1,4 +1,4 @@
-"""SIGKILL at 100 seeded moments: the files open, verify, and hold all that was shown as saved."""
+"""SIGKILL at seeded moments: the files open, verify, and hold all that was shown as saved."""
 
 import multiprocessing
 import os
@@ -9,7 +9,8 @@ import pytest
 from tests.faults import killing
 
 pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
-KILLS = {"search": 24, "review": 24, "index": 24, "create": 16, "migrate": 12}
+# A hundred while a case or an index is in use, and more while a site is made.
+KILLS = {"search": 30, "review": 28, "index": 28, "migrate": 14, "create": 16}
 
 
 @pytest.fixture(scope="module")

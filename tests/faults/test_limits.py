@@ -7,6 +7,7 @@ import subprocess
 import sys
 import zlib
 from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
 from PIL import Image
@@ -14,7 +15,10 @@ from PIL import Image
 from tests.videos import write_video
 from tracer_core.footage import limits as frame_limits
 from tracer_core.footage import photos
+from tracer_core.simulate import gps, road_files
 from tracer_core.site import limits
+from tracer_core.vision import model_files
+from tracer_core.workflow import match, review
 
 resource = pytest.importorskip("resource")
 
@@ -52,10 +56,52 @@ def test_too_many_rows_of_history(searched, tmp_path):
     assert "over 1,000,000 rows" in refusal("history", "add", searched / "site", history)
 
 
-def test_too_large_a_table(tmp_path):
-    with (tmp_path / "cameras.csv").open("wb") as file:
+def test_too_many_links(tmp_path):
+    cameras = table(tmp_path / "cameras.csv", "id", "c{}", 501)
+    create = "site", "create", tmp_path / "site", "--cameras", cameras
+    assert "over 250,000 links" in refusal(*create)
+    links = table(tmp_path / "links.csv", "from,to", "c0,c1", 250_001)
+    assert "over 250,000 rows" in refusal(*create, "--links", links)
+
+
+def test_too_many_queries(searched, tmp_path):
+    row = "q{},a,2026-03-02T08:00:01Z,10,10,90,90"
+    queries = table(tmp_path / "queries.csv", "query,camera,time,x1,y1,x2,y2", row, 100_001)
+    message = refusal("search", searched / "site", tmp_path / "new.tracer", "--queries", queries)
+    assert "over 100,000 rows" in message
+
+
+@pytest.mark.parametrize(
+    ("name", "command", "limit"),
+    [
+        ("cameras.csv", "site create site --cameras", "100 MB"),
+        ("roads.osm", "simulate site --roads", "200 MB"),
+        ("model.onnx", "models set --embedder", "2 GB"),
+    ],
+)
+def test_too_large_a_file(name, command, limit, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with Path(name).open("wb") as file:
         file.truncate(3 * MEMORY_BYTES)
-    assert "100 MB" in refusal("site", "create", tmp_path / "site", "--cameras", file.name)
+    assert limit in refusal(*command.split(), name)
+
+
+@pytest.mark.parametrize(
+    ("option", "name", "limit"),
+    [("--cameras", "cameras.xlsx", "100 MB"), ("--footage", "export.zip", "100 times its size")],
+)
+def test_too_much_in_a_zip(option, name, limit, tmp_path):
+    with ZipFile(tmp_path / name, "w", ZIP_DEFLATED) as archive:
+        archive.writestr("v_20260302_080000.mp4", bytes(1000))
+        archive.infolist()[0].file_size = 3 * MEMORY_BYTES  # as stated in its directory
+    assert limit in refusal("site", "create", tmp_path / "site", option, tmp_path / name)
+
+
+def test_too_many_photos(tmp_path):
+    for first, last, limit in ((0, 5_001, "25,000,000 pairs"), (5_001, 20_001, "limit is 20,000")):
+        for number in range(first, last):
+            (tmp_path / f"{number}.jpg").touch()
+        assert limit in refusal("match", tmp_path, tmp_path)
 
 
 def test_too_large_a_frame(tmp_path):
@@ -86,4 +132,6 @@ def test_the_page_of_limits_states_each_one():
     page = (Path(__file__).parents[2] / "docs" / "limits.md").read_text("utf-8")
     stated = {int(each.replace(",", "")) for each in re.findall(r"\d[\d,]*", page)}
     held = {value for name, value in vars(limits).items() if name.startswith("MAX_")}
-    assert held | {frame_limits.MAX_SIDE_PX, photos.MAX_PHOTO_PIXELS // 10**6} <= stated
+    held |= {frame_limits.MAX_SIDE_PX, photos.MAX_PHOTO_PIXELS // 10**6, review.LONGEST_NOTE}
+    held |= {match.MOST_PICTURES, match.MOST_PAIRS // 10**6, model_files.MOST_BYTES // 10**9}
+    assert held | {gps._MOST_ROWS, road_files._LARGEST_FILE_MB} <= stated

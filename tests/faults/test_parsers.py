@@ -1,4 +1,4 @@
-"""Whatever is typed or named is read or explained. Tables and video are fuzzed elsewhere."""
+"""Whatever is typed or named is read or explained. Whole files are fuzzed elsewhere."""
 
 import math
 from contextlib import suppress
@@ -8,7 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tracer_core.cli.search import parse_box
+from tracer_core.footage.h264 import SliceReader
 from tracer_core.footage.names import read_name
+from tracer_core.footage.units import START_CODE
 from tracer_core.model.clock_words import parse_duration
 from tracer_core.model.errors import TracerError
 from tracer_core.model.plate_pattern import PlatePattern
@@ -66,6 +69,21 @@ def test_a_size_is_explained_or_read(text):
         assert len(parse_size(text)) == 2
     with suppress(TracerError):
         assert isinstance(Grid.parse(text), Grid)
+
+
+@seeded
+@given(mistyped("80,260,270.5,400"))
+def test_a_box_is_explained_or_read(text):
+    with suppress(TracerError):
+        assert len(parse_box(text).corners) == 4
+
+
+@seeded
+@given(st.binary(max_size=40), st.binary(max_size=20), st.sampled_from((66, 100)))
+def test_any_h264_headers_give_a_slice_or_none(parameters, header, profile):
+    reader = SliceReader(START_CODE + bytes([0x67, profile]) + parameters, 0)
+    found = reader.first_slice(START_CODE + b"\x65" + header)
+    assert found is None or found.leads_to(found)
 
 
 @seeded

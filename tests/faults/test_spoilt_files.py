@@ -1,0 +1,126 @@
+"""A spoilt file of each kind is read or explained. Video is fuzzed in tests/footage."""
+
+import io
+import json
+import random
+import re
+from contextlib import suppress
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import pytest
+from openpyxl import Workbook
+from PIL import Image
+
+from tracer_core.footage.photos import read_photo
+from tracer_core.model.errors import TracerError
+from tracer_core.model.manifest import Manifest
+from tracer_core.model.network import Camera
+from tracer_core.model.progress import ignore_progress
+from tracer_core.simulate.gps import trace_visits
+from tracer_core.site.camera_ids import CameraIds
+from tracer_core.site.camera_lists.reading import read_camera_list
+from tracer_core.site.importing.archives import unpack_all
+from tracer_core.site.importing.listing import list_files
+from tracer_core.site.network_tables import read_history, read_links
+from tracer_core.site.roads import read_roads
+from tracer_core.workflow.verify_export import check_export
+
+TRIES = 200
+CAMERAS = (Camera("a", "a", 50.0, 8.0), Camera("b", "b", 50.001, 8.0))
+WORDS = (
+    *(b"", b"0", b"-1", b"90", b"-180", b"1e999", b"NaN", b"inf", b"9" * 12, b"9" * 400),
+    *(b"null", b"true", b"[]", b"{}", b'"', b'""', b",", b";", b"\n", b"\0", b"\xff", "²".encode()),
+)
+LIST = "id,name,latitude,longitude,heading\na,Gate,50.0,8.0,NE\nb,Yard,50°0'4\"N,8°E,90\n"
+HISTORY = "vehicle,camera,enter,leave\nv,a,2026-05-04 09:00:00,2026-05-04T09:00:05Z\n"
+POSITIONS = "vehicle,time,lat,lon\nv,1777885200,50,8\nv,1777885210,50.0005,8\nv,1777885220,50.001,8"
+POLYLINES = 'TRIP_ID,TIMESTAMP,POLYLINE\n1,1777885200,"[[8,50],[8,50.0005],[8,50.001]]"\n'
+OSM = (
+    '<?xml version="1.0" encoding="utf8"?><osm><node id="1" lat="50" lon="8"/>'
+    '<node id="2" lat="50.001" lon="8"/><way id="3"><nd ref="1"/><nd ref="2"/>'
+    '<tag k="highway" v="primary"/><tag k="oneway" v="-1"/></way></osm>'
+)
+WAY = {"type": "way", "nodes": [1, 2], "geometry": [{"lat": 50, "lon": 8}, {"lat": 51, "lon": 8}]}
+OVERPASS = json.dumps({"elements": [WAY | {"tags": {"highway": "primary"}}]})
+LINES = {"type": "MultiLineString", "coordinates": [[[8, 50], [8, 50.001]]]}
+GEOJSON = json.dumps({"features": [{"geometry": LINES, "properties": {"name": "A", "oneway": 1}}]})
+
+
+def zipped(name, content, method=ZIP_DEFLATED):
+    with ZipFile(file := io.BytesIO(), "w", method) as archive:
+        archive.writestr(name, content)
+    return file.getvalue()
+
+
+def workbook():
+    book = Workbook()
+    for row in (("id", "latitude", "longitude"), ("a", 50, 8)):
+        book.active.append(row)
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def photo(kind):
+    (exif := Image.Exif())[0x0112] = 6  # on its side
+    Image.radial_gradient("L").resize((24, 16)).save(file := io.BytesIO(), kind, exif=exif)
+    return file.getvalue()
+
+
+def cameras(path):
+    return read_camera_list(path).cameras
+
+
+def roads(path):
+    return read_roads(path, CAMERAS)
+
+
+def traces(path):
+    return trace_visits(path, CAMERAS)
+
+
+def unpacked(path):
+    listing = list_files([path], ignore_progress)
+    unpack_all(listing, path.parent / "site", [], ignore_progress)
+    return listing.videos
+
+
+def bundle(path):
+    return check_export(path, [], ["head"], ignore_progress)
+
+
+FILES = {
+    "cameras.csv": (cameras, LIST),
+    "cameras.xlsx": (cameras, workbook()),
+    "links.csv": (lambda path: read_links(path, CameraIds(CAMERAS)), "from;to\na;b\nb;a\n"),
+    "history.csv": (lambda path: list(read_history(path, CameraIds(CAMERAS), "UTC")), HISTORY),
+    "positions.csv": (traces, POSITIONS),
+    "polylines.csv": (traces, POLYLINES),
+    "roads.osm": (roads, OSM),
+    "roads.json": (roads, OVERPASS),
+    "roads.geojson": (roads, GEOJSON),
+    "footage.zip": (unpacked, zipped("gäte/v_20260504_090000.mp4", "video")),
+    "bundle.zip": (bundle, zipped("manifest.json", Manifest("head", {}).encode())),
+    "photo.png": (lambda path: read_photo(path).size, photo("PNG")),
+}
+
+
+def spoilt(sound, dice):
+    """Text gets other words, since noise would seldom pass its syntax."""
+    if isinstance(sound, str):
+        words = re.split(rb"([\w.]+)", sound.encode())
+        for _ in range(dice.randint(1, 2)):
+            words[dice.randrange(len(words))] = dice.choice(WORDS)
+        return b"".join(words)
+    at, size = dice.randrange(len(sound)), dice.choice((1, 1, 2, 8))
+    return sound[:at] + dice.randbytes(size) + sound[at + dice.choice((size, size, size, 10**6)) :]
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_a_spoilt_file_is_read_or_explained(name, tmp_path):
+    (read, sound), path, dice = FILES[name], tmp_path / name, random.Random(name)
+    path.write_bytes(sound.encode() if isinstance(sound, str) else sound)
+    assert read(path)
+    for _ in range(TRIES):
+        path.write_bytes(spoilt(sound, dice))
+        with suppress(TracerError):
+            read(path)
