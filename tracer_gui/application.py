@@ -23,6 +23,12 @@ def forget_opencv_qt_paths() -> None:
 
 
 def run(case_path: Path | None, demo: bool) -> int:
+    app, _window = start(case_path, demo)
+    return app.exec()
+
+
+def start(case_path: Path | None, demo: bool) -> tuple[QApplication, MainWindow]:
+    """Shows the window, which lives only as long as the caller holds it."""
     forget_opencv_qt_paths()
     app = QApplication(sys.argv[:1])
     app.setApplicationName("Tracer")
@@ -40,7 +46,7 @@ def run(case_path: Path | None, demo: bool) -> int:
     elif case_path:
         window.open_case(case_path)
     window.show_fitted()
-    return app.exec()
+    return app, window
 
 
 def _show_uncaught_errors(window: MainWindow) -> None:

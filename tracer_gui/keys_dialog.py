@@ -35,7 +35,7 @@ def _table(commands: list[QAction]) -> QWidget:
     grid = QGridLayout(table)
     grid.setContentsMargins(0, 0, 8, 0)
     grid.setHorizontalSpacing(10)
-    grid.setVerticalSpacing(0)
+    grid.setVerticalSpacing(2)
     longest_first = sorted(_by_panel(commands).items(), key=lambda group: -len(group[1]))
     for panel, actions in longest_first:
         column = rows.index(min(rows))

@@ -11,7 +11,7 @@ from tracer_core.workflow.details import hash_sources
 from tracer_core.workflow.investigation import Investigation
 from tracer_core.workflow.review import review_hit
 from tracer_gui.clocks.dialog import ClocksDialog
-from tracer_gui.clocks.verifying import VerifyDialog
+from tracer_gui.exporting.verifying import VerifyDialog
 
 
 @pytest.fixture
@@ -87,6 +87,8 @@ def test_verifying_passes_and_then_names_an_edit(analyst, no_models, path):
 
     analyst.open(path).press("Ctrl+Shift+V")
     dialog = checked()
+    analyst.wait(lambda: dialog.table.geometry().bottom() < dialog.detail.y())
+    assert dialog.rect().contains(dialog.table.geometry())
     assert dialog.headline.text().startswith("Passed")
     dialog.head.setText("12")
     dialog.check_again()

@@ -151,6 +151,7 @@ def test_a_search_fits_a_small_screen_in_light_and_dark(finished, themed_app):
 def test_getting_ready_with_the_longest_choice_does_not_widen_the_window(watching):
     watching.press("D", "D", "Shift+W")
     assert watching.reopen().window.width() == 1366
+    assert watching.window.minimumSizeHint().height() <= 660
 
 
 def test_every_key_does_one_thing_and_is_in_the_manual(watching):

@@ -36,9 +36,10 @@ def test_the_bars_switch_between_where_next_and_where_from(finished):
 
 def test_an_ended_search_does_not_pass_off_its_last_round_as_the_result(finished):
     searches, caption = finished.session.searches, finished.case.search.bars.caption
-    assert caption.isVisible() and caption.text() == "Chances in round 1, not the result"
+    assert caption.isVisible() and caption.text() == "Past round 1, not the result"
     finished.press("W")
-    assert caption.text() == "Chances in round 2, not the result"
+    assert caption.text() == "Past round 2, not the result"
+    assert finished.status.y() < finished.case.search.bars.y()
     assert searches.expected == ()  # on the map and the timeline
 
     finished.press("Ctrl+3")

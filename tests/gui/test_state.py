@@ -5,6 +5,7 @@ from itertools import combinations
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QRectF
 
 from tracer_core.model.events import Belief, CameraBelief, Sighting
 from tracer_core.model.map_layout import Label, lay_out, place_labels
@@ -13,6 +14,7 @@ from tracer_core.model.picture import Box, intersections
 from tracer_core.model.recording import Moment, Span
 from tracer_core.model.route import box_at
 from tracer_gui.panels.belief_bars import bars_of
+from tracer_gui.panels.frames_examined import tags_for
 from tracer_gui.session.background import Background, NewestOnly
 from tracer_gui.state import wording
 from tracer_gui.state.viewport import TimeWindow, Viewport
@@ -95,3 +97,9 @@ def test_only_the_newest_request_is_worked_on_and_stale_answers_are_dropped(no_l
     background.cancel()
     background.join()
     assert (worked, answers) == ([4], [4])
+
+
+def test_the_similarities_of_a_queue_of_vehicles_never_cover_each_other():
+    queue = [QRectF(100 + 5 * place, 50, 20, 20) for place in range(3)]
+    first, second, third = tags_for(queue, QRectF(0, 0, 300, 200))
+    assert first.bottom() <= 50 and second.top() >= 70 and third is None

@@ -1,1 +1,1 @@
-"""Reports and exports."""
+"""Reports and exports, and verifying them."""

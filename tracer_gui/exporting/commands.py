@@ -6,8 +6,8 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
 from tracer_core.workflow.export_originals import Originals, copy_originals
-from tracer_gui.clocks.verifying import verify_command
 from tracer_gui.exporting.dialog import ExportDialog
+from tracer_gui.exporting.verifying import verify_command
 from tracer_gui.look.parts import command
 from tracer_gui.panels.work_dialog import WorkDialog
 from tracer_gui.session.session import Session

@@ -16,7 +16,7 @@ from tracer_gui.look.parts import Panel
 from tracer_gui.look.plain_text import ShortenedLabel, label
 from tracer_gui.session.background import Background
 
-_SIZE = (1280, 690)
+_SIZE = (1330, 690)
 _SMALL_PX, _LARGE_PX = 160, 640
 
 
@@ -66,7 +66,7 @@ class ReviewDialog(Dialog):
     def _lay_out(self) -> None:
         row = QHBoxLayout()
         for title, part, width in (
-            ("Cameras", self.cameras, 280),
+            ("Cameras", self.cameras, 310),
             ("Files", self.files, 0),
             ("Selected", self.editor, 310),
         ):

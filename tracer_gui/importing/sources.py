@@ -65,7 +65,7 @@ class SourceList(QWidget):
         self._list.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
         self._list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._list.setSpacing(3)
+        self._list.setStyleSheet("::item { margin: 6px 8px 0; padding: 3px }")
         self._list.setMinimumHeight(140)
         remove = command(self._list, "Remove", "Del", self._remove)
         remove.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)

@@ -87,8 +87,9 @@ class BeliefBars(QWidget):
         self._round: RoundDone | None = None
         self._before: Belief | None = None
         self._is_past = False
-        self.caption = ShortenedLabel(role="aside")
+        self.caption = ShortenedLabel(role="strong")
         self.caption.setToolTip(_PAST)
+        self.caption.hide()
         self._name_of = name_of
         self._on_camera = on_camera
         self._plot = pg.GraphicsView(background=None)
@@ -109,7 +110,7 @@ class BeliefBars(QWidget):
             text.setFont(sized(self.font(), 12, bold=text in self._percents))
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(2)
+        layout.setSpacing(4)
         layout.addWidget(self.caption)
         layout.addWidget(self._plot)
         self._plot.setMinimumHeight(_LEAST_ROWS * _ROW_PX)

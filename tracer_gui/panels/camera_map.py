@@ -105,10 +105,10 @@ class _Legend(QWidget):
             painter.setFont(sized(self.font(), 11))
             x, y = 2.0, self.height() / 2
             for kind in LEG_DASHES:
-                painter.setPen(kind_pen(kind, self._searches.colour, 2))
-                painter.drawLine(QLineF(x, y, x + 16, y))
                 area = QRectF(x + 20, 0, painter.fontMetrics().horizontalAdvance(kind) + 4, 2 * y)
                 if area.right() <= self.width():
+                    painter.setPen(kind_pen(kind, self._searches.colour, 2))
+                    painter.drawLine(QLineF(x, y, x + 16, y))
                     draw_text(painter, area, kind, colours().muted)
                 x = area.right() + 6
 

@@ -19,7 +19,7 @@ from tracer_gui.session.frames import crop_image
 _HEIGHT_PX = 84
 _CROP = QRectF(6, 25, 66, _HEIGHT_PX - 31)
 _LINE_PX = 14
-_WIDTH_PX = (164, 210)
+_WIDTH_PX = (174, 210)
 _BADGE_PX = 18
 _STATE_ICONS = {
     ReviewState.PROPOSED: "circle-outline",

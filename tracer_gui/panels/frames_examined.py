@@ -41,6 +41,18 @@ def _cells(count: int, size: QSizeF) -> list[QRectF]:
     ]
 
 
+def tags_for(outlines: list[QRectF], area: QRectF) -> list[QRectF | None]:
+    """Above each outline, or else below it. None where earlier tags have taken both places."""
+    tags: list[QRectF | None] = []
+    for outline in outlines:
+        left = min(max(outline.center().x() - 15, area.left()), area.right() - 30)
+        tops = max(outline.top() - 16, area.top()), min(outline.bottom() + 3, area.bottom() - 13)
+        places = (QRectF(left, top, 30, 13) for top in tops)
+        free = (place for place in places if not any(t and t.intersects(place) for t in tags))
+        tags.append(next(free, None))
+    return tags
+
+
 class FramesExamined(QWidget):
     """`probes` are the page on show, the frame with the most alike vehicle first."""
 
@@ -123,11 +135,12 @@ class FramesExamined(QWidget):
         scored: list[tuple[float, Box]] = list(zip(probe.similarities, probe.boxes, strict=True))
         best = None if self.first else max(self.probes[0].similarities, default=None)
         painter.setFont(sized(self.font(), 10, bold=True))
-        for similarity, box in sorted(scored, key=lambda each: each[0]):
-            colour = DARK.route if similarity == best else overlay.WHITE
-            outline = to_widget.mapRect(rect_of(box))
-            overlay.draw_box(painter, outline, colour, 1)
-            left = min(max(outline.center().x() - 15, area.left()), area.right() - 30)
-            tag = QRectF(left, max(outline.top() - 16, area.top()), 30, 13)
-            draw_plate(painter, tag, colour, 3)
-            draw_text(painter, tag, f"{similarity:.2f}", overlay.BACKDROP, CENTRE)
+        scored.sort(key=lambda each: -each[0])
+        outlines = [to_widget.mapRect(rect_of(box)) for _, box in scored]
+        inks = [DARK.route if similarity == best else overlay.WHITE for similarity, _ in scored]
+        for outline, ink in reversed(list(zip(outlines, inks, strict=True))):
+            overlay.draw_box(painter, outline, ink, 1)
+        for (similarity, _), tag, ink in zip(scored, tags_for(outlines, area), inks, strict=True):
+            if tag:
+                draw_plate(painter, tag, ink, 3)
+                draw_text(painter, tag, f"{similarity:z.2f}", overlay.BACKDROP, CENTRE)

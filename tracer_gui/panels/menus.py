@@ -32,6 +32,10 @@ class _Menu(QWidget):
             opener.menu().addSeparator()
 
 
+def case_menu(session: Session, commands: list[QAction]) -> QWidget:
+    return _Menu(session, "Case", "Alt+C", "folder-outline", lambda *_: commands)
+
+
 def site_menu(session: Session) -> QWidget:
     parts = importing_commands, clocks_commands, map_editor_commands
     return _Menu(session, "Site", "Alt+S", "cctv", *parts, adapting_commands, models_commands)

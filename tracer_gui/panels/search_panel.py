@@ -101,7 +101,7 @@ class SearchPanel(Panel):
         target.addWidget(self.crop)
         target.addLayout(about, 1)
         page = QWidget()
-        column = QVBoxLayout(page)
+        column = self._column = QVBoxLayout(page)
         column.setContentsMargins(0, 4, 0, 0)
         column.setSpacing(3)
         column.addLayout(target)
@@ -185,6 +185,11 @@ class SearchPanel(Panel):
         if stepping and searches.rounds and searches.place >= 0:
             before = searches.rounds.belief_before(searches.place)
         self.bars.show_round(searches.round, before, searches.round_is_past)
+        # An ending comes before the bars, which are then of a past round.
+        place = 1 if searches.round_is_past else self._column.count() - 1
+        if self._column.indexOf(self.status) != place:
+            self._column.removeWidget(self.status)
+            self._column.insertWidget(place, self.status)
         for backward, tab in self.ends.items():
             shown = backward == searches.looks_backward
             can_switch = not (

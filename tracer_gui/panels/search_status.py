@@ -44,7 +44,7 @@ class SearchStatus(QWidget):
         self.reason, self.caveat = label(role="small", wrap=True), label(role="aside", wrap=True)
         self.reason.setAlignment(Qt.AlignmentFlag.AlignTop)
         column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 4)
+        column.setContentsMargins(0, 4, 0, 4)
         column.setSpacing(2)
         self.stale = label(role="warning", wrap=True)
         self.unreadable = label(role="warning", wrap=True)
@@ -58,6 +58,8 @@ class SearchStatus(QWidget):
         ):
             column.addWidget(text)
         column.addLayout(self._offers())
+        for offer in self.findChildren(QToolButton):
+            offer.hide()  # or they would all count towards the window's least height
 
     def _offers(self) -> QGridLayout:
         session, go_on = self._session, self._session.run.keep_looking

@@ -7,10 +7,10 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from tracer_gui.look import theme
-from tracer_gui.look.parts import ProgressLine, button, command, menu_button
-from tracer_gui.look.plain_text import ShortenedLabel
+from tracer_gui.look.parts import ProgressLine, button, command
+from tracer_gui.look.plain_text import ShortenedLabel, tooltip
 from tracer_gui.panels.choices_menu import ChoicesMenu
-from tracer_gui.panels.menus import export_menu, find_menu, site_menu
+from tracer_gui.panels.menus import case_menu, export_menu, find_menu, site_menu
 from tracer_gui.panels.routes_menu import RoutesMenu
 from tracer_gui.panels.view_tabs import ViewTabs
 from tracer_gui.session.session import Session
@@ -41,10 +41,8 @@ class Toolbar(QWidget):
         self._refresh()
 
     def _add_menus(self, case_commands: list[QAction]) -> None:
-        case = menu_button(self, "Case menu", "Alt+C", "folder-outline", "Case")
-        case.menu().addActions(case_commands)
         self.routes = RoutesMenu(self._session)
-        self._row.addWidget(case)
+        self._row.addWidget(case_menu(self._session, case_commands))
         self._row.addWidget(site_menu(self._session))
         self._row.addWidget(self.routes)
         self._row.addWidget(find_menu(self._session))
@@ -102,6 +100,7 @@ class Toolbar(QWidget):
         self.status.setText(self._status() if has_site else "Footage not available")
         for each in self._steering:  # a small screen has room for these or for the progress
             each.setVisible(steerable or readiness.progress is None)
+        self.status.setToolTip(tooltip(self.status.text()))
         self._progress.setVisible(readiness.progress is not None)
         if readiness.progress:
             self._progress.show_progress(readiness.progress)

@@ -64,6 +64,9 @@ class WorkDialog(Dialog):
             self.body.addWidget(table)
             table.show()  # now, or the height would leave it out
         self.body.invalidate()
+        self._fit()
+
+    def _fit(self) -> None:
         self.resize(self.width(), self.heightForWidth(self.width()))
 
     def reject(self) -> None:

@@ -38,7 +38,7 @@ _OUTCOMES = {
 
 
 def similarity(candidate: Candidate) -> str:
-    return f"Similarity {candidate.similarity:.2f}"
+    return f"Similarity {candidate.similarity:z.2f}"
 
 
 def close_call(waypoint: Waypoint) -> str:
@@ -67,7 +67,7 @@ def round_of(round_: RoundDone, last: RoundDone) -> str:
 
 
 def past_round(round_: RoundDone) -> str:
-    return f"Chances in round {round_.number:,}, not the result"
+    return f"Past round {round_.number:,}, not the result"
 
 
 def effort(trajectory: Trajectory) -> str:

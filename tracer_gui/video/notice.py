@@ -14,6 +14,7 @@ class Notice(QFrame):
         super().__init__(over)
         self._over = over
         self.setProperty("role", "notice")
+        self.setAccessibleName("Messages")
         self.message = label(wrap=True)
         row = QHBoxLayout(self)
         row.setContentsMargins(12, 6, 6, 6)

@@ -50,6 +50,8 @@ class VerifyDialog(WorkDialog):
         self, owner: QWidget, session: Session, export: Path | None = None, head: str = ""
     ) -> None:
         super().__init__(owner, _TITLE)
+        self.resize(860, 600)
+        self.body.addStretch(0)  # keeps the progress at the top until the table comes
         self._owner, self._session = owner, session
         self.table = QTreeWidget()
         self.table.setAccessibleName("Findings")
@@ -74,11 +76,11 @@ class VerifyDialog(WorkDialog):
 
     def _present(self, found: Verification) -> None:
         self.table.setRootIsDecorated(False)
-        self.table.setMinimumSize(760, 230)
+        self.table.setMinimumHeight(230)
         self.table.setHeaderLabels(["Result", "What", "Detail"])
         self.table.addTopLevelItems(list(map(_item, found.worst_first)))
         self.table.resizeColumnToContents(0)
-        self.table.setColumnWidth(1, 280)
+        self.table.setColumnWidth(1, 400)
         self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.table.currentItemChanged.connect(
             lambda: self._explain(found.worst_first[self.table.currentIndex().row()])
@@ -100,7 +102,9 @@ class VerifyDialog(WorkDialog):
         again.setDefault(True)
         self.headline.setText(found.summary)
         self.say(f"The log’s head is now {found.head}")
-        self.resize(820, 560)
+
+    def _fit(self) -> None:
+        """It opens at full size. Grown later, it would run off the bottom of a small screen."""
 
     def _explain(self, finding: Finding) -> None:
         self.detail.setText(f"{finding.subject}\n{finding.detail}")
