@@ -130,7 +130,7 @@ def test_the_case_reports_the_same_with_site_and_footage_gone(case):
 def test_each_sighting_cites_its_frame_in_the_file_with_the_footage_gone(case):
     shutil.rmtree(case.parent / "footage")
     text = pdf_text(exported(case, "r.pdf"))
-    cited = re.findall(r"0:(\d\d)\.000 into the file, timestamp \d+, frame (\d+) counting", text)
+    cited = re.findall(r"0:(\d\d)\.000 into the file, timestamp \d+ Number (\d+), counting", text)
     assert sorted(cited) == [("03", "15"), ("07", "35"), ("11", "55"), ("15", "75")]  # 5 a second
 
 

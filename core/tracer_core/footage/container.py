@@ -79,7 +79,7 @@ def open_video(path: Path, from_byte: int = 0) -> tuple[InputContainer, VideoStr
                 raise UnreadableVideo(path, reason) from error
             raise
     # PyAV has FFmpeg invent the timestamps that a file lacks, and they come out a frame late.
-    container.flags &= ~Flags.gen_pts.value  # type: ignore[operator]  # its stub is wrong
+    container.flags &= ~Flags.gen_pts.value
     try:
         stream = _picture_stream(path, container)
     except UnreadableVideo:

@@ -147,8 +147,9 @@ def index_of(path: Path, container: InputContainer, stream: VideoStream, scan: S
     lost |= times.is_guess
     if lost.all():
         raise undecodable
-    shape = shape_of(scan.first_frame, stream.sample_aspect_ratio)
-    time_base = Fraction(stream.time_base)
+    aspect = stream.sample_aspect_ratio
+    shape = shape_of(scan.first_frame, Fraction(aspect.num, aspect.den) if aspect else None)
+    time_base = Fraction(stream.time_base.num, stream.time_base.den)
     is_raw = format_ in RAW_FORMATS
     return PacketIndex(time_base, pts, round(step), lost, cut_short, table, is_raw, shape)
 

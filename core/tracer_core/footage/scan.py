@@ -114,7 +114,7 @@ def scan_onwards(container: InputContainer, stream: VideoStream, most: int | Non
 
 def _repeats_frame(packet: "Packet[VideoStream]") -> bool:
     """MPEG-4 has a packet that only says that nothing changed. It decodes to no frame."""
-    if packet.size > _MOST_REPEAT_BYTES:
+    if packet.size > _MOST_REPEAT_BYTES or packet.stream is None:
         return False
     decoder = packet.stream.cctx
     return decoder.name == "mpeg4" and not decoder.reorder_depth

@@ -129,7 +129,7 @@ class Sightings:
         file = isolated(facts.sources[moment.recording].file_name)
         yield "Source file", f"{file}, exhibit {isolated(exhibit)}" if exhibit else file
         place = f"{minutes:.0f}:{seconds:06.3f} into the file, timestamp {moment.pts}"
-        number = "" if moment.frame is None else f", frame {moment.frame} counting from 0"
+        number = "" if moment.frame is None else f"\nNumber {moment.frame}, counting from 0"
         yield "Frame", place + number
 
     def _judgement(self, waypoint: Waypoint) -> Iterator[Fact]:
