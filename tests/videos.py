@@ -65,8 +65,8 @@ def write_video(
     ) as video:
         video.metadata.update(metadata or {})
         stream = video.add_stream(codec, rate=rate, options=options)
-        stream.cctx.width, stream.cctx.height = size
-        stream.cctx.pix_fmt = pixel_format or ("yuvj420p" if codec == "mjpeg" else "yuv420p")
+        stream.width, stream.height = size
+        stream.pix_fmt = pixel_format or ("yuvj420p" if codec == "mjpeg" else "yuv420p")
         if rotation_deg:
             stream.set_display_rotation(rotation_deg)
         for number, tick in enumerate(ticks, first_number):

@@ -97,7 +97,7 @@ def _interlaced(path):
     with av.open(path, "w") as video:
         options = {"flags": "+ildct+ilme", "g": "10", "x264-params": "tff=1"}
         stream = video.add_stream("libx264", rate=10, options=options)
-        stream.cctx.width, stream.cctx.height = SIZE
+        stream.width, stream.height = SIZE
         graph = av.filter.Graph()
         source = graph.add_buffer(width=96, height=64, format="bgr24", time_base=Fraction(1, 10))
         graph.link_nodes(source, graph.add("setfield", "tff"), graph.add("buffersink")).configure()

@@ -15,7 +15,7 @@ def packets_of(raw):
     with av.open(raw) as video:
         stream = video.streams.video[0]
         packets = [(bytes(each), each.is_keyframe) for each in video.demux(stream) if each.size]
-        return packets, stream.cctx.name, (stream.cctx.width, stream.cctx.height)
+        return packets, stream.codec_context.name, (stream.width, stream.height)
 
 
 def dav_bytes(raw, times_ms, start=DAV_START):

@@ -54,7 +54,7 @@ def film(folder, camera, cars, start_s, length_s):
     path.parent.mkdir(parents=True, exist_ok=True)
     with av.open(str(path), "w") as video:
         stream = video.add_stream("libx264", RATE, {"preset": "ultrafast", "g": "10", "crf": "12"})
-        stream.cctx.width, stream.cctx.height = WIDTH, HEIGHT
+        stream.width, stream.height = WIDTH, HEIGHT
         for number in range(length_s * RATE):
             pixels = picture(cars, round(start_s + number / RATE, 3))
             video.mux(stream.encode(av.VideoFrame.from_ndarray(pixels, format="bgr24")))

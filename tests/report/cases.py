@@ -65,7 +65,7 @@ def write_footage(folder):
         (folder / camera).mkdir(parents=True)
         with av.open(str(folder / camera / f"{camera}_20260504_090000.mp4"), "w") as video:
             stream = video.add_stream("libx264", rate=RATE, options={"preset": "ultrafast"})
-            stream.cctx.width, stream.cctx.height = WIDTH, HEIGHT
+            stream.width, stream.height = WIDTH, HEIGHT
             for number in range(RATE * LENGTH_S):
                 frame = av.VideoFrame.from_ndarray(scene(camera, number / RATE), format="bgr24")
                 video.mux(stream.encode(frame))

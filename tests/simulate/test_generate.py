@@ -60,7 +60,7 @@ def test_the_folder_holds_what_a_user_would_bring(out):
 @pytest.mark.parametrize(("camera", "size"), [("cam06", (960, 540)), ("cam07", (1920, 1080))])
 def test_recordings_are_ordinary_h264_with_a_keyframe_every_two_seconds(out, camera, size):
     with av.open(str(out / "footage" / camera / f"{camera}_20260615_090004.mp4")) as video:
-        assert video.streams.video[0].cctx.name == "h264"
+        assert video.streams.video[0].codec_context.name == "h264"
         frames = list(video.decode(video=0))
     assert {(frame.width, frame.height, frame.format.name) for frame in frames} == {
         (*size, "yuv420p")

@@ -73,8 +73,8 @@ def encode(video: Path, view: Box, path: Path, step: int = 1) -> None:
     options = {"preset": "veryfast", "crf": "20", "g": str(KEYFRAME_EVERY_S * rate), "threads": "1"}
     with av.open(f"file:{path.absolute()}", "w") as out:
         stream = out.add_stream("libx264", rate=rate, options=options)
-        stream.cctx.width, stream.cctx.height = int(view.width), int(view.height)
-        stream.cctx.time_base = _TICK
+        stream.width, stream.height = int(view.width), int(view.height)
+        stream.codec_context.time_base = _TICK
         for offset_s, picture in frames_of(video, step):
             frame = av.VideoFrame.from_ndarray(view.crop(picture).copy(), format="bgr24")
             frame.pts, frame.time_base = round(offset_s / _TICK), _TICK

@@ -73,20 +73,21 @@ def open_video(path: Path, from_byte: int = 0) -> tuple[InputContainer, VideoStr
                 f"file:{path.absolute()}",
                 container_options=_OPTIONS | {"skip_initial_bytes": str(from_byte)},
                 options=_DECODER_OPTIONS,
+                metadata_errors="replace",
             )
         except (av.InvalidDataError, av.EOFError) as error:
             if reason := _known_obstacle(path):
                 raise UnreadableVideo(path, reason) from error
             raise
     # PyAV has FFmpeg invent the timestamps that a file lacks, and they come out a frame late.
-    container.flags &= ~Flags.gen_pts.value
+    container.flags &= ~Flags.gen_pts.value  # type: ignore[operator]  # its stub is wrong
     try:
         stream = _picture_stream(path, container)
     except UnreadableVideo:
         container.close()
         raise
-    stream.cctx.options = dict(_DECODER_OPTIONS)
-    stream.cctx.thread_count = 1  # with threads, H.264 does not report damage
+    stream.codec_context.options = dict(_DECODER_OPTIONS)
+    stream.codec_context.thread_count = 1  # with threads, H.264 does not report damage
     return container, stream
 
 
@@ -108,13 +109,12 @@ def _known_obstacle(path: Path) -> str | None:
 
 def _picture_stream(path: Path, container: InputContainer) -> VideoStream:
     stream = container.streams.best("video")
-    if not isinstance(stream, VideoStream) or not stream.cctx or not stream.time_base:
+    if not isinstance(stream, VideoStream) or not stream.codec_context or not stream.time_base:
         raise UnreadableVideo(path, f"It holds no pictures that Tracer can read. {DAMAGE_ADVICE}")
-    width, height = stream.cctx.width, stream.cctx.height
-    if max(width, height) > MAX_SIDE_PX:
+    if max(stream.width, stream.height) > MAX_SIDE_PX:
         raise UnreadableVideo(
             path,
-            f"Its frames are {width}×{height}, and the limit is {MAX_SIDE_PX} pixels "
+            f"Its frames are {stream.width}×{stream.height}, and the limit is {MAX_SIDE_PX} pixels "
             "a side. Export it at a smaller size.",
         )
     return stream

@@ -58,7 +58,7 @@ class Run:
         """
         decoder = None
         for number, packet in packets:
-            decoder = packet.stream.cctx
+            decoder = packet.stream.codec_context
             if self._is_strict and decoder.name == "hevc" and not decoder.is_open:
                 # Only when told to stop at the least fault does this decoder report any.
                 decoder.options["err_detect"] = "crccheck+explode"
@@ -86,7 +86,7 @@ class Run:
         frames = None if self._is_strict and has_blank_sector(packet) else decode_packet(packet)
         if frames is None:
             self._spoil(number)
-        self._receive(frames or [], packet.stream.cctx.reorder_depth)
+        self._receive(frames or [], packet.stream.codec_context.reorder_depth)
 
     def _receive(self, frames: list[VideoFrame], reorder_depth: int) -> None:
         for frame in frames:

@@ -133,7 +133,7 @@ def index_of(path: Path, container: InputContainer, stream: VideoStream, scan: S
     shown, format_ = _shown_packets(scan), format_of(container)
     # FFmpeg forgets the size of frames that are past its limit.
     or_large = (
-        "" if stream.cctx.width else f", or they are over the limit of {MAX_SIDE_PX} pixels a side"
+        "" if stream.width else f", or they are over the limit of {MAX_SIDE_PX} pixels a side"
     )
     undecodable = UnreadableVideo(
         path, f"None of its frames can be decoded{or_large}. {DAMAGE_ADVICE}"
@@ -143,13 +143,12 @@ def index_of(path: Path, container: InputContainer, stream: VideoStream, scan: S
     times = timeline_of(scan, shown, format_, stream)
     pts, step = times.pts, times.step
     table = _table(scan, shown[times.order], times.stamps_frames)
-    lost, cut_short = _losses(scan, table, pts, step, stream.cctx.reorder_depth)
+    lost, cut_short = _losses(scan, table, pts, step, stream.codec_context.reorder_depth)
     lost |= times.is_guess
     if lost.all():
         raise undecodable
-    aspect = stream.sample_aspect_ratio
-    shape = shape_of(scan.first_frame, Fraction(aspect.num, aspect.den) if aspect else None)
-    time_base = Fraction(stream.time_base.num, stream.time_base.den)
+    shape = shape_of(scan.first_frame, stream.sample_aspect_ratio)
+    time_base = Fraction(stream.time_base)
     is_raw = format_ in RAW_FORMATS
     return PacketIndex(time_base, pts, round(step), lost, cut_short, table, is_raw, shape)
 

@@ -76,8 +76,8 @@ def scan_onwards(container: InputContainer, stream: VideoStream, most: int | Non
     after_skips = {"dhav": scan.joins} | dict.fromkeys(_TIGHT_FORMATS, scan.after_junk)
     after_skip = after_skips.get(format_of(container), set())
     listed = _listed_times(container, stream)
-    length_size = length_bytes(stream.cctx)
-    slices = _SliceCheck(stream) if stream.cctx.name == "h264" else None
+    length_size = length_bytes(stream.codec_context)
+    slices = _SliceCheck(stream) if stream.codec_context.name == "h264" else None
     for packet, skipped_bytes in _with_bytes_skipped(container, stream):
         number, position = len(scan.sizes), position_of(packet)
         if packet.is_keyframe:
@@ -114,9 +114,9 @@ def scan_onwards(container: InputContainer, stream: VideoStream, most: int | Non
 
 def _repeats_frame(packet: "Packet[VideoStream]") -> bool:
     """MPEG-4 has a packet that only says that nothing changed. It decodes to no frame."""
-    if packet.size > _MOST_REPEAT_BYTES or packet.stream is None:
+    if packet.size > _MOST_REPEAT_BYTES:
         return False
-    decoder = packet.stream.cctx
+    decoder = packet.stream.codec_context
     return decoder.name == "mpeg4" and not decoder.reorder_depth
 
 
@@ -140,7 +140,7 @@ def _excuse_join(container: InputContainer, scan: Scan) -> None:
 
 def _decoded(stream: VideoStream, packet: "Packet[VideoStream] | None") -> VideoFrame | None:
     with suppress(av.FFmpegError):
-        return next(iter(stream.cctx.decode(packet)), None)
+        return next(iter(stream.codec_context.decode(packet)), None)
     return None
 
 
@@ -170,7 +170,9 @@ class _SliceCheck:
     """Reads an H.264 packet's header only where there is cause, as that doubles a scan's time."""
 
     def __init__(self, stream: VideoStream) -> None:
-        self._reader = SliceReader(stream.cctx.extradata or b"", length_bytes(stream.cctx))
+        self._reader = SliceReader(
+            stream.codec_context.extradata or b"", length_bytes(stream.codec_context)
+        )
         self._longest_step = 1.5 * nominal_step(stream)
         self._previous: Packet[VideoStream] | None = None
         self._first_field: Slice | None = None

@@ -23,6 +23,6 @@ def _encoded(image: Image, codec: str, pixel_format: str, options: dict[str, str
     encoder = av.CodecContext.create(codec, "w")
     assert isinstance(encoder, av.VideoCodecContext)
     encoder.width, encoder.height, encoder.pix_fmt = frame.width, frame.height, pixel_format
-    encoder.time_base, encoder.options, encoder.thread_count = Fraction(1), dict(options), 1
+    encoder.time_base, encoder.options, encoder.thread_count = Fraction(1), options, 1
     packets = [*encoder.encode(frame.reformat(format=pixel_format)), *encoder.encode(None)]
     return b"".join(bytes(packet) for packet in packets)

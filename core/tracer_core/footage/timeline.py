@@ -38,7 +38,7 @@ def timeline_of(scan: Scan, shown: Numbers, format_: str, stream: VideoStream) -
         # Recorders stamp reordered frames in the order of decoding, too. And FFmpeg makes a
         # DAV's times from whole seconds, so that they may step back by a little.
         stamps_frames = format_ != "dhav" and bool((np.diff(pts) < 0).any())
-    is_reordered = stamps_frames and stream.cctx.reorder_depth
+    is_reordered = stamps_frames and stream.codec_context.reorder_depth
     decoded = timing.filled_in(dts, step)[0] if is_reordered else pts
     pts = timing.straightened(pts, decoded, step, float(1 / stream.time_base))
     order = np.argsort(pts, kind="stable") if stamps_frames else np.arange(len(pts))
@@ -58,4 +58,4 @@ def _trusted(stamps: list[int | None], scan: Scan, format_: str) -> Ticks:
 
 def _delay(pts: Ticks, dts: Ticks, stream: VideoStream) -> int:
     """How many packets are decoded before the first frame is shown."""
-    return stream.cctx.reorder_depth if pts[0] > dts[0] else 0
+    return stream.codec_context.reorder_depth if pts[0] > dts[0] else 0

@@ -36,7 +36,7 @@ def starts_with_nonsense(packet: "Packet[VideoStream]", length_bytes: int) -> bo
 
 
 def has_blank_sector(packet: "Packet[VideoStream]") -> bool:
-    if packet.stream is None or packet.stream.cctx.name not in _LENGTH_SIZE_AT:
+    if packet.stream.codec_context.name not in _LENGTH_SIZE_AT:
         return False
     data = bytes(packet)
     found = data.find(_BLANK)

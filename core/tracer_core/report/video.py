@@ -144,9 +144,9 @@ def _encode(file: Path, frames: Iterable[Timed]) -> None:
     first = next(frames)
     with file.open("wb") as out, av.open(out, "w", format="mp4") as video:
         stream = video.add_stream("libx264", rate=25, options=_ENCODING)
-        stream.cctx.height, stream.cctx.width = first[1].shape[:2]
-        stream.time_base = stream.cctx.time_base = _TICK_S
-        stream.cctx.colorspace = _BT601
+        stream.height, stream.width = first[1].shape[:2]
+        stream.time_base = stream.codec_context.time_base = _TICK_S
+        stream.codec_context.colorspace = _BT601
         tick = -1
         for time_s, image in chain([first], frames):
             frame = av.VideoFrame.from_ndarray(image, format="bgr24")

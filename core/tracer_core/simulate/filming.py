@@ -96,8 +96,7 @@ def _poses_in_view(town: Town, painter: SpritePainter) -> list[list[Pose]]:
 def _encode(frames: Iterator[Image], path: Path, scale: int) -> None:
     with av.open(str(path), "w") as video:
         stream = video.add_stream("libx264", rate=FRAMES_PER_S, options=_X264)
-        stream.cctx.width, stream.cctx.height = scale * WIDTH, scale * HEIGHT
-        stream.cctx.pix_fmt = "yuv420p"
+        stream.width, stream.height, stream.pix_fmt = scale * WIDTH, scale * HEIGHT, "yuv420p"
         for planes in frames:
             # x264 copies the picture before it returns, so the buffer is free to be redrawn.
             video.mux(stream.encode(av.VideoFrame.from_numpy_buffer(planes, format="yuv420p")))
