@@ -82,11 +82,13 @@ def test_a_still_scene_is_hardly_detected_and_its_parked_car_keeps_few_points(tm
 def test_a_box_on_part_of_a_vehicle_makes_no_second_track(tmp_path):
     class Doubling(BlockVision):
         def detect(self, frames):
-            [found] = super().detect(frames)
+            return list(map(self.doubled, super().detect(frames)))
+
+        def doubled(self, found):
             boxes = np.vstack([found.boxes, found.boxes - [0, 0, 0, 16]])
             count = len(boxes)
             more = {"scores": np.ones(count), "kinds": np.zeros(count, np.intp)}
-            return [replace(found, boxes=boxes, features=np.empty((count, 0)), **more)]
+            return replace(found, boxes=boxes, features=np.empty((count, 0)), **more)
 
     [track] = tracks_of(street(tmp_path, [Car("red", 10, 60, 40)], 4), Doubling())
     assert (track.points.boxes[:, 3] > 85).all()

@@ -18,7 +18,7 @@ DETECT_EVERY_S = 0.4  # the detector is most of the cost; less often loses fast 
 STEPS_PER_DETECTION = 3  # of optical flow
 _JITTER_S = 0.002  # of timestamps that were rounded
 _NEXT_FRAME_S = 1.1
-_FRAMES_AHEAD = 6
+_FRAMES_AHEAD = 24  # two of the detector's batches
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,6 +4,7 @@ from collections import defaultdict, deque
 
 from tracer_core.index.frames import DETECT_EVERY_S, Frame
 from tracer_core.index.gathering import Gathering
+from tracer_core.model.detections import Detections
 from tracer_core.model.picture import Image
 from tracer_core.model.recording import Recording
 from tracer_core.model.tracks import Track
@@ -13,6 +14,7 @@ from tracer_core.vision.flow import is_still
 from tracer_core.vision.tracker import Tracker
 
 LONGEST_STILL_S = 10.0  # the detector looks this often though nothing moves
+BATCH = 4  # pictures that wait for the detector together, which keeps every core or a GPU busy
 
 
 class Watch:
@@ -24,21 +26,21 @@ class Watch:
         self._gatherings: defaultdict[int, Gathering] = defaultdict(Gathering)
         self._tracks: list[Track] = []
         self._detected: deque[Frame] = deque(maxlen=2)
+        self._waiting: list[Frame] = []
+        self._to_detect: dict[Frame, Image] = {}
         self._in_view: list[int] = []
         self._due_s: float | None = None
 
     def see(self, frame: Frame) -> None:
-        self._tracker.advance(frame.sketch, frame.moment.time_s, self._size)
-        if frame.picture is None:
-            return
-        if self._is_still(frame):
-            for number in self._in_view:
-                self._gatherings[number].stay(frame.moment)
-        else:
-            self._detect(frame, frame.picture)
-        self._due_s = frame.moment.time_s
+        self._waiting.append(frame)
+        if frame.picture is not None and not self._is_still(frame):
+            self._to_detect[frame] = frame.picture
+            self._detected.append(frame)
+        if sum(each.picture is not None for each in self._waiting) == BATCH:
+            self._catch_up()
 
     def finish(self) -> list[Track]:
+        self._catch_up()
         self._end(set(self._gatherings))
         return self._tracks
 
@@ -51,14 +53,27 @@ class Watch:
             and all(is_still(each.sketch, frame.sketch, self._masks) for each in self._detected)
         )
 
-    def _detect(self, frame: Frame, picture: Image) -> None:
-        found = self._vision.detect([picture])[0].outside(self._masks)
+    def _catch_up(self) -> None:
+        pictures = list(self._to_detect.values())
+        found = iter(self._vision.detect(pictures) if pictures else ())
+        for frame in self._waiting:
+            self._tracker.advance(frame.sketch, frame.moment.time_s, self._size)
+            if frame.picture is None:
+                continue
+            if frame in self._to_detect:
+                self._assign(frame, frame.picture, next(found).outside(self._masks))
+            else:
+                for number in self._in_view:
+                    self._gatherings[number].stay(frame.moment)
+            self._due_s = frame.moment.time_s
+        self._waiting, self._to_detect = [], {}
+
+    def _assign(self, frame: Frame, picture: Image, found: Detections) -> None:
         numbers = self._tracker.assign(found, picture)
         since_s = 0.0 if self._due_s is None else frame.moment.time_s - self._due_s
         for row, number in numbers.items():
             for_s = max(since_s, DETECT_EVERY_S)
             self._gatherings[number].add(frame.moment, picture, found, row, for_s)
-        self._detected.append(frame)
         self._in_view = list(numbers.values())
         self._end(self._gatherings.keys() - self._tracker.alive)
 

@@ -11,9 +11,11 @@ from tracer_core.vision import cpu
 from tracer_core.vision.cpu import openvino
 from tracer_core.vision.scatter import scatter
 
-RECIPE = 3  # raise it whenever the result would differ
+RECIPE = 4  # raise it whenever the result would differ
 # Of the 127 that fit: without VNNI a processor adds pairs of products in 16 bits, and overflows.
 LARGEST_WEIGHT = 63
+# Faint detail is lost if these are rounded: they would cause a third of all the boxes' error.
+EXACT_LAYERS, EXACT_SUMS = ("model.bn1", "layer1.0.bn1", "layer1.0.downsample"), ("layer1.0",)
 PICTURES = 4  # drawn ones, which need no download and give each computer the same model
 _ops = openvino.opset13
 
@@ -33,10 +35,11 @@ def quantised(converted: Path) -> Path:
 
 
 def _quantise(model: Any) -> None:
-    """In place: every convolution, and the transformer's feed-forward layers."""
+    """In place: all but the first convolutions, and the transformer's feed-forward layers."""
     layers = [node for node in model.get_ordered_ops() if _is_heavy(node)]
     _read_bgr(layers[0])
-    sources = {each.node.name: each for each in map(_source, layers)}
+    layers = [layer for layer in layers if not _is_among(layer, EXACT_LAYERS)]
+    sources = {each.node.name: each for each in (layer.input_value(0) for layer in layers)}
     sources |= {each.node.name: each for each in _summed_branches(model)}
     ranges = _ranges(model, list(sources.values()))
     for source, (low, high) in zip(sources.values(), ranges, strict=True):
@@ -63,16 +66,14 @@ def _read_bgr(first: Any) -> None:
     node.output(0).replace(node.input_value(0))
 
 
-def _source(layer: Any) -> Any:
-    """Where its input is rounded: before any pooling, which is then in integers too."""
-    source = layer.input_value(0)
-    return source.node.input_value(0) if source.node.get_type_name() == "MaxPool" else source
+def _is_among(node: Any, names: tuple[str, ...]) -> bool:
+    return any(name in node.friendly_name for name in names)
 
 
 def _summed_branches(model: Any) -> Iterator[Any]:
     """Convolutions' results that join a shortcut. Rounded too, their sum stays in integers."""
     for node in model.get_ordered_ops():
-        if node.get_type_name() == "Convolution":
+        if node.get_type_name() == "Convolution" and not _is_among(node, EXACT_SUMS):
             [biased] = (each.get_node() for each in node.output(0).get_target_inputs())
             readers = biased.output(0).get_target_inputs()
             if all(each.get_node().get_type_name() == "Add" for each in readers):

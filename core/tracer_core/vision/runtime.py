@@ -17,7 +17,7 @@ Network = Callable[[Sequence[Image]], list[Floats]]
 
 DEVICES = ("auto", "cuda", "cpu", "cpu-fp32", "cpu-bf16", "cpu-int8")
 CUDA_FRAMES, CUDA_CROPS = 4, 32
-_DETECTOR, _EMBEDDER, _STEADY_DETECTOR = range(3)
+_DETECTOR, _EMBEDDER = range(2)
 
 
 class Runtime:
@@ -46,9 +46,8 @@ class Runtime:
         else:
             self._use_cpu(wanted, on_progress)
 
-    def detect(self, pictures: Sequence[Image], steadily: bool = False) -> list[Floats]:
-        """int8 finds as many vehicles, but its boxes jitter, which `steadily` spares a tracker."""
-        return self._run(_STEADY_DETECTOR if steadily else _DETECTOR, pictures)
+    def detect(self, pictures: Sequence[Image]) -> list[Floats]:
+        return self._run(_DETECTOR, pictures)
 
     def embed(self, pictures: Sequence[Image]) -> list[Floats]:
         return self._run(_EMBEDDER, pictures)
@@ -77,7 +76,6 @@ class Runtime:
             except RuntimeError as error:
                 self._leave_gpu(_gpu_problem(error), on_progress)
                 return
-        self._networks.append(self._networks[_DETECTOR])
         self.device, self.precision = "GPU", "fp16"
 
     def _leave_gpu(self, problem: str, on_progress: OnProgress) -> None:
@@ -92,12 +90,12 @@ class Runtime:
         from tracer_core.vision import cpu, int8
 
         detector, embedder = self._backends
-        detect = steady = _on_cpu(detector, wanted, on_progress)
+        detect = _on_cpu(detector, wanted, on_progress)
         precision = "bf16" if _in_bf16(wanted) else "fp32"
         if detector.suits_int8 and wanted not in ("cpu-fp32", "cpu-bf16") and int8.is_usable():
             folder = int8.quantised(cache_folder() / detector.key)
             detect, precision = cpu.CpuNetwork(folder, _in_bf16(wanted)), f"int8 and {precision}"
-        self._networks = [detect, _on_cpu(embedder, wanted, on_progress), steady]
+        self._networks = [detect, _on_cpu(embedder, wanted, on_progress)]
         self.device, self.precision = "CPU", precision
 
 
