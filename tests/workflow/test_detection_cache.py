@@ -1,6 +1,10 @@
+import threading
+
 import numpy as np
+import pytest
 
 from tracer_core.model.detections import Detections
+from tracer_core.model.errors import Cancelled
 from tracer_core.model.network import Camera
 from tracer_core.model.picture import Box
 from tracer_core.model.recording import Moment
@@ -14,9 +18,9 @@ class Echo:
     def __init__(self):
         self.read_pts = []
 
-    def read(self, moment):
-        self.read_pts.append(moment.pts)
-        return moment.pts
+    def read_all(self, moments):
+        self.read_pts += [moment.pts for moment in moments]
+        return [moment.pts for moment in moments]
 
     def examine(self, frames):
         boxes, one = np.array([[0.0, 0, 20, 20]]), np.ones(1, int)
@@ -48,3 +52,32 @@ def test_the_frame_unused_for_longest_is_forgotten_first(monkeypatch):
     for pts in (1, 2, 1, 3, 1, 2):
         examine(cache, echo, pts)
     assert echo.read_pts == [1, 2, 3, 2]
+
+
+def test_the_next_frames_are_decoded_while_the_models_work():
+    decoded_all = threading.Event()
+
+    class Waiting(Echo):
+        def read_all(self, moments):
+            if moments[-1].pts == 7:
+                decoded_all.set()
+            return super().read_all(moments)
+
+        def examine(self, frames):
+            assert decoded_all.wait(10)
+            return super().examine(frames)
+
+    echo = Waiting()
+    assert examine(DetectionCache(echo), echo, *range(8)) == [[pts] for pts in range(8)]
+
+
+def test_a_stop_does_not_wait_for_the_rest_of_a_round():
+    echo = Echo()
+
+    def check():
+        if echo.read_pts:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        DetectionCache(echo).examine([Moment("gate", 1, n, n) for n in range(40)], echo, check)
+    assert len(echo.read_pts) <= 4

@@ -1,9 +1,10 @@
 """A site's frames by camera and wall time."""
 
 import math
-from collections import OrderedDict
-from collections.abc import Iterator
-from contextlib import suppress
+from collections import OrderedDict, defaultdict
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from dataclasses import astuple
 from pathlib import Path
 from typing import Self
@@ -27,7 +28,7 @@ from tracer_core.site.store import Site
 # An open file spares a search its reopening. Decoded frames cost far more memory, so only as many
 # files keep them as the window has panes.
 _OPEN_FILES = 8
-_FILES_KEEPING_FRAMES = 4
+_FILES_KEEPING_FRAMES = READ_AT_ONCE = 4
 _SPANS_LISTED = 3
 # A length taken from a file's two ends is an estimate, so an intact file may seem this much short.
 _LENGTH_TOLERANCE_S = 1.2
@@ -126,16 +127,26 @@ class Playback:
     def read(self, moment: Moment, width_px: int | None = None) -> Image:
         """With `width_px`, a wider picture is shrunk to about that, which is quicker."""
         recording = self.recording(moment.recording)
-        try:
+        with self._reading(recording):
             return _camera_picture(self._reader(recording.id), recording, moment.pts, width_px)
-        except UnreadableVideo as error:
-            # Open it afresh next time: its drive may have been connected again by then.
-            if reader := self._readers.pop(recording.id, None):
-                reader.close()
-            if isinstance(error, DamagedVideo):
-                gap = self._times(recording).in_recording(error.span)
-                raise self._damaged(recording, gap, error) from error
-            raise self._unreadable(recording, error) from error
+
+    def read_all(self, moments: Sequence[Moment]) -> list[Image]:
+        """At most READ_AT_ONCE. Each file gets a thread, since one decoder uses one core."""
+        assert len(moments) <= READ_AT_ONCE
+        by_file = defaultdict(list)
+        for moment in sorted(moments, key=lambda moment: moment.pts):
+            by_file[self.recording(moment.recording)].append(moment)
+        readers, decoding, pictures = {}, {}, dict[Moment, Image]()
+        for recording in by_file:
+            with self._reading(recording):
+                readers[recording] = self._reader(recording.id)
+        with ThreadPoolExecutor(READ_AT_ONCE, "decoding") as threads:
+            for recording, own in by_file.items():
+                decoding[recording] = threads.submit(_pictures, readers[recording], recording, own)
+        for recording, decoded in decoding.items():
+            with self._reading(recording):
+                pictures |= decoded.result()
+        return [pictures[moment] for moment in moments]
 
     def frame_at(self, camera: str, time_s: float) -> tuple[Moment, Image] | None:
         """Locate and read, with damage as no footage."""
@@ -159,6 +170,19 @@ class Playback:
                 if per_s:
                     due_s = start_s + math.ceil((due_s - start_s) * per_s) / per_s
                 yield moment, picture
+
+    @contextmanager
+    def _reading(self, recording: Recording) -> Iterator[None]:
+        try:
+            yield
+        except UnreadableVideo as error:
+            # Open it afresh next time: its drive may have been connected again by then.
+            if reader := self._readers.pop(recording.id, None):
+                reader.close()
+            if isinstance(error, DamagedVideo):
+                gap = self._times(recording).in_recording(error.span)
+                raise self._damaged(recording, gap, error) from error
+            raise self._unreadable(recording, error) from error
 
     def _first_between(self, camera: str, start_s: float, end_s: float) -> Moment | None:
         for stretch, times in self._stretches(camera, start_s, end_s):
@@ -244,6 +268,12 @@ def _beginning_between(stretch: Stretch, times: FrameTimes, start_s: float, end_
     is_whole = start_s <= stretch.span.start_s + SAME_INSTANT_S
     first = shown.start if is_whole else times.count_before(start_s)
     return range(first, max(min(shown.stop, times.count_before(end_s)), first))
+
+
+def _pictures(
+    reader: VideoReader, recording: Recording, moments: Sequence[Moment]
+) -> dict[Moment, Image]:
+    return {moment: _camera_picture(reader, recording, moment.pts, None) for moment in moments}
 
 
 def _camera_picture(

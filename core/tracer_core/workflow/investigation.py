@@ -215,7 +215,7 @@ class Investigation:
         policy, (number, matcher) = policy_named(query.policy), self.matcher(report)
         query = replace(query, calibration=number, models=self.vision.identity)
         with self.playback() as playback:
-            pixels = PixelWorld(playback, self.vision, self._detections)
+            pixels = PixelWorld(playback, self.vision, self._detections, control.raise_if_stopped)
             indexed = IndexedWorld(pixels, TrackStore(self.site, query.models))
             world = pixels if query.scope.sweep else indexed  # the index may lack its track
             events = search(query, policy, world, matcher, self._network, control, earlier)

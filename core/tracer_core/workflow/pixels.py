@@ -13,7 +13,7 @@ from tracer_core.model.plates import Plate, view_of
 from tracer_core.model.recording import Moment, Span
 from tracer_core.model.vision import Vision
 from tracer_core.site.playback import Playback
-from tracer_core.workflow.detection_cache import DetectionCache
+from tracer_core.workflow.detection_cache import Check, DetectionCache
 
 # Decoding this many pixels takes as long as examining a frame on a CPU. A constant, and not a
 # timing, so that the same query probes the same frames on every machine.
@@ -22,12 +22,16 @@ KEYFRAME_LOOKBACK_S = 10.0
 
 
 class PixelWorld:
-    """Implements `World`, for one thread."""
+    """Implements `World`, for one thread. `check` lets a stop take effect within a round."""
 
     def __init__(
-        self, playback: Playback, vision: Vision, cache: DetectionCache | None = None
+        self,
+        playback: Playback,
+        vision: Vision,
+        cache: DetectionCache | None = None,
+        check: Check = lambda: None,
     ) -> None:
-        self._playback, self._vision = playback, vision
+        self._playback, self._vision, self._check = playback, vision, check
         self._cache = cache or DetectionCache(vision)
 
     def spans(self, camera: str) -> Sequence[Span]:
@@ -51,13 +55,15 @@ class PixelWorld:
         return self._playback.locate(camera, time_s)
 
     def examine(self, moments: Sequence[Moment]) -> list[Detections]:
-        return self._cache.examine(moments, self._playback)
+        return self._cache.examine(moments, self._playback, self._check)
 
     def describe(self, moment: Moment, boxes: Sequence[Box]) -> Floats:
+        self._check()
         frame = self._playback.read(moment)
         return self._vision.describe([box.crop(frame) for box in boxes])
 
     def read_plate(self, moment: Moment, box: Box, others: Sequence[Box]) -> Plate | None:
+        self._check()
         return self._vision.read_plates([view_of(self._playback.read(moment), box, others)])[0]
 
     def pass_over(self, unreadable: UnreadableFootage) -> bool:
