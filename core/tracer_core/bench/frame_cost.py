@@ -66,6 +66,7 @@ class PlainTorch:
     """Eager fp32, a frame at a time, at the tuned path's input size."""
 
     def __init__(self, detect: nn.Module, device: str, drawn: Sequence[Box]) -> None:
+        device = "cuda" if device == "GPU" else "cpu"
         self._device, self._drawn = device, drawn
         self._detect = detect.to(device)
         # What a ResNet-50 costs does not depend on its weights, so none are downloaded.
@@ -131,12 +132,12 @@ def _measure(
     detect, embed = (backend.fetch(on_progress)().eval() for backend in backends)
     on_progress(Progress("Timing both paths"))
     agreement = _agreement(models.runtime, detect, embed, frames[:BATCH])
-    plain = PlainTorch(detect, "cuda" if models.device == "GPU" else "cpu", drawn)
+    plain = PlainTorch(detect, models.device, drawn)
     plain.examine(frames[:BATCH])
     tuned = partial(_examine, models, drawn)
     vehicles = tuned(frames)
     turns = [
-        (_ms_per_frame(plain.examine, frames), _ms_per_frame(tuned, frames)) for _ in range(repeats)
+        (ms_per_frame(plain.examine, frames), ms_per_frame(tuned, frames)) for _ in range(repeats)
     ]
     plain_ms, tuned_ms = (statistics.median(column) for column in zip(*turns, strict=True))
     figures = vehicles / len(frames), plain_ms, tuned_ms, plain_ms / tuned_ms
@@ -166,7 +167,7 @@ def _run(module: nn.Module, pictures: Sequence[Image], device: str) -> Floats:
     return outputs
 
 
-def _ms_per_frame(examine: Callable[[Sequence[Image]], object], frames: Sequence[Image]) -> float:
+def ms_per_frame(examine: Callable[[Sequence[Image]], object], frames: Sequence[Image]) -> float:
     started = time.perf_counter()
     for first in range(0, len(frames), BATCH):
         examine(frames[first : first + BATCH])

@@ -7,9 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-import av
-import numpy as np
-
+from tracer_core.bench.videos import write_plain_video
 from tracer_core.model.progress import OnProgress, Progress
 from tracer_core.site.create import SiteSources, create_site
 from tracer_core.site.database import FILE_NAME
@@ -20,7 +18,6 @@ from tracer_core.workflow.investigation import Investigation
 
 _SHOPS, _CHANNELS = 25, 4
 _FRAMES, _RATE = 30, 10
-_SIZE_PX = (320, 180)
 _LARGER = 10
 
 
@@ -65,12 +62,7 @@ def time_import(recordings: int, on_progress: OnProgress) -> ImportTimes:
 
 def _write_footage(folder: Path, recordings: int, on_progress: OnProgress) -> None:
     clip = folder / "clip.mp4"
-    with av.open(str(clip), "w") as video:
-        stream = video.add_stream("libx264", rate=_RATE, width=_SIZE_PX[0], height=_SIZE_PX[1])
-        for number in range(_FRAMES):
-            picture = np.full((_SIZE_PX[1], _SIZE_PX[0], 3), 8 * number, np.uint8)
-            video.mux(stream.encode(av.VideoFrame.from_ndarray(picture, format="bgr24")))
-        video.mux(stream.encode())
+    write_plain_video(clip, _FRAMES, _RATE)
     for number in range(recordings):
         on_progress(Progress("Copying the video", number / recordings))
         minute, camera = divmod(number, _SHOPS * _CHANNELS)

@@ -24,6 +24,29 @@ app.command()(bench_search.paper)
 app.command()(bench_search.pixels)
 
 
+@app.command("all")
+def overall(
+    folder: Town,
+    towns: Annotated[
+        list[int] | None, typer.Option(min=1, max=400, help="A site's size.  [default: 2 and 84]")
+    ] = None,
+    video: Annotated[list[Path] | None, typer.Option(help="To seek in and to play.")] = None,
+    queries: Annotated[int, typer.Option(min=1, help="More, each stopped early.")] = 10,
+    seed: Draw = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Time every feature, through the commands and the window, on a small site and on a city."""
+    from tracer_core.bench.overall.run import Request, overall_table, run_overall
+
+    with progress_bar() as on_progress:
+        request = Request(folder, towns or (2, 84), video or (), queries, seed)
+        sites = run_overall(request, on_progress)
+    if as_json:
+        print_json([asdict(site) for site in sites])
+    else:
+        typer.echo(overall_table(sites))
+
+
 @app.command()
 def fork(
     folder: Annotated[Path, typer.Argument(help="Footage, tables, queries.csv and truth.json.")],

@@ -55,15 +55,19 @@ def pixel_tables(report: "PixelReport") -> str:
         for name, each in report.policies.items()
     ]
     costs = [
-        [f"`{name}`", *(f"{seconds:.2f}" for seconds in vars(each.costs).values())]
+        [f"`{name}`", *(f"{s:.2f}" for s in (each.seconds.value, *vars(each.costs).values()))]
         for name, each in report.policies.items()
     ]
+    jobs = (name.removesuffix("_s") for name in vars(report.policies["belief"].costs))
     return "\n\n".join(
         [
             table(("policy", *SCORE_HEADER, "seconds to the last sighting"), scores),
             f"`belief` takes {estimate(report.times_shorter, '.1f')} times less time to the last "
             f"sighting, and {estimate(report.times_shorter_shared, '.1f')} times less to the last "
             f"that both found ({report.device}).",
-            table(("seconds a query, with giving up", "decode", "detect", "embed", "plan"), costs),
+            table(("seconds a query, with giving up", "in all", *jobs), costs),
+            f"With its frames at the {report.plain_ms:.0f} ms that they cost in plain torch, "
+            f"`tracer` takes {estimate(report.times_faster_than_plain, '.0f')} times as long as "
+            "`belief` for a whole query.",
         ]
     )

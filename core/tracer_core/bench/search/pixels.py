@@ -2,26 +2,25 @@
 
 import tempfile
 import time
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from statistics import fmean
 
+from tracer_core.bench.frame_cost import PlainTorch, ms_per_frame
 from tracer_core.bench.search.arena import Arena, train
 from tracer_core.bench.search.dataset import read_dataset
 from tracer_core.bench.search.runs import Run
 from tracer_core.bench.search.scene import Conditions
 from tracer_core.bench.search.scores import Estimate, Score, mean, ratio, score
+from tracer_core.bench.search.stopwatch import Stopwatch, TimedPlayback, TimedWorld
 from tracer_core.bench.town import town_trials
 from tracer_core.bench.trials import Trial, judge
 from tracer_core.model.control import SearchControl
-from tracer_core.model.detections import Detections
 from tracer_core.model.errors import TracerError
 from tracer_core.model.events import HitProposed, Query, RoundDone, Scope, SearchStarted, Sighting
-from tracer_core.model.picture import Box, Floats, Image
+from tracer_core.model.plates import PlateView
 from tracer_core.model.progress import OnProgress, Progress
 from tracer_core.model.recording import Moment
 from tracer_core.model.trajectory import Trajectory
@@ -34,21 +33,28 @@ from tracer_core.search.published.traversal import Traversal
 from tracer_core.simulate.truth import load_truth
 from tracer_core.site.playback import Playback
 from tracer_core.site.store import Site
-from tracer_core.vision.models import Models, load_models
+from tracer_core.vision.backends import detector_backend
+from tracer_core.vision.choice import ModelChoice
+from tracer_core.vision.models import load_models
+from tracer_core.vision.scatter import scatter
 from tracer_core.workflow.calibrate import site_calibration
 from tracer_core.workflow.demo import import_town
-from tracer_core.workflow.pixels import PixelWorld
 
-JOBS = ("decode", "detect", "embed", "plan")
+JOBS = ("decode", "detect", "embed", "plates", "plan")
+PLAIN_FRAMES = 12  # of each of `tracer`'s searches, which are timed in plain torch too
 
 
 @dataclass(frozen=True)
 class Costs:
-    """Seconds a query, giving up included. `plan_s` is all the rest, matching too."""
+    """Seconds a query, giving up included. `plan_s` is all the rest, matching too.
+
+    Decoding overlaps the models' work, so they add up to more than the query takes.
+    """
 
     decode_s: float
     detect_s: float
     embed_s: float
+    plates_s: float
     plan_s: float
 
 
@@ -56,6 +62,7 @@ class Costs:
 class PixelScore:
     score: Score
     seconds_to_last_sighting: Estimate
+    seconds: Estimate
     costs: Costs
 
 
@@ -64,72 +71,27 @@ class PixelReport:
     """`times_shorter` is `tracer`'s time to its last sighting over `belief`'s time to its own.
 
     That rewards losing the trail, so `times_shorter_shared` is to the last that both found.
+    `times_faster_than_plain` is for whole queries, with each of `tracer`'s frames at `plain_ms`.
     """
 
     device: str
     policies: dict[str, PixelScore]
     times_shorter: Estimate
     times_shorter_shared: Estimate
+    plain_ms: float
+    times_faster_than_plain: Estimate
 
 
 @dataclass(frozen=True)
 class _Timed:
     run: Run
     found_s: dict[int, float]  # by the number of the passage
+    seconds: float
     costs: Costs
+    examined: list[Moment]
 
     def seconds_to_last(self, also_found_by: "_Timed") -> float:
         return max((s for n, s in self.found_s.items() if n in also_found_by.found_s), default=0.0)
-
-
-class _Stopwatch:
-    """Charges each second to the innermost job under way."""
-
-    def __init__(self) -> None:
-        self.spent_s: defaultdict[str, float] = defaultdict(float)
-        self._job, self._since_s = "", time.perf_counter()
-
-    @contextmanager
-    def on(self, job: str) -> Iterator[None]:
-        outer = self._switch(job)
-        try:
-            yield
-        finally:
-            self._switch(outer)
-
-    def _switch(self, job: str) -> str:
-        now_s, before = time.perf_counter(), self._job
-        self.spent_s[before] += now_s - self._since_s
-        self._job, self._since_s = job, now_s
-        return before
-
-
-class _TimedModels(Models):
-    def __init__(self, models: Models, watch: _Stopwatch) -> None:
-        vars(self).update(vars(models))
-        self._watch = watch
-
-    def examine(self, frames: Sequence[Image]) -> list[Detections]:
-        with self._watch.on("detect"):
-            return super().examine(frames)
-
-    def describe(self, crops: Sequence[Image]) -> Floats:
-        with self._watch.on("embed"):
-            return super().describe(crops)
-
-
-class _TimedWorld(PixelWorld):
-    def __init__(self, playback: Playback, models: Models, watch: _Stopwatch) -> None:
-        super().__init__(playback, _TimedModels(models, watch))
-        self._watch = watch
-
-    def examine(self, moments: Sequence[Moment]) -> list[Detections]:
-        with self._watch.on("decode"):
-            return super().examine(moments)
-
-    def describe(self, moment: Moment, boxes: Sequence[Box]) -> Floats:
-        with self._watch.on("decode"):
-            return super().describe(moment, boxes)
 
 
 class _Stage:
@@ -140,14 +102,25 @@ class _Stage:
         self._scope = Scope(backward=False, horizon_s=arena.dataset.horizon_s)
         self.models = load_models(on_progress)
         _, self._matcher = site_calibration(site, self.models, on_progress)
+        self.models.read_plates([PlateView(scatter(0))])  # loads its networks
+        detect = detector_backend(ModelChoice()).fetch(on_progress)().eval()
+        self._plain = PlainTorch(detect, self.models.device, ())
+
+    def plain_ms(self, examined: Sequence[Moment]) -> float:
+        """What one of those frames costs in plain torch, without decoding it."""
+        with Playback(self._site) as playback:
+            step = max(len(examined) // PLAIN_FRAMES, 1)
+            frames = [playback.read(moment) for moment in examined[::step]]
+        self._plain.examine(frames[:1])
+        return ms_per_frame(self._plain.examine, frames)
 
     def run(self, trial: Trial, policy: PolicyFactory, seed: int) -> _Timed:
-        watch, row = _Stopwatch(), trial.query
+        watch, row = Stopwatch(), trial.query
         proposed_at: dict[int, tuple[int, float]] = {}
-        with Playback(self._site) as playback, watch.on("plan"):
+        with TimedPlayback(self._site, watch) as playback, watch.on("plan"):
             sighting = Sighting(playback.require(row.camera, row.time_s), row.box)
             query = Query(1, row.name, sighting, "", seed, 0, "", self._scope)
-            world = _TimedWorld(playback, self.models, watch)
+            world = TimedWorld(playback, self.models, watch)
             trajectory = Trajectory(SearchStarted(query))
             frames, started_s = 0, time.perf_counter()
             for event in search(
@@ -159,6 +132,7 @@ class _Stage:
                 elif isinstance(event, HitProposed):
                     now = frames, time.perf_counter() - started_s
                     proposed_at.setdefault(event.choice.candidate, now)
+            seconds = time.perf_counter() - started_s
         result = judge(trial, trajectory)
         found = {
             number: proposed_at[hit.candidate.id]
@@ -169,7 +143,9 @@ class _Stage:
         frames, _ = max(found.values(), default=(0, 0.0))
         run = Run(frames, result.frames, result.expected, result.found, result.found + result.wrong)
         costs = Costs(*(watch.spent_s[job] for job in JOBS))
-        return _Timed(run, {number: seconds for number, (_, seconds) in found.items()}, costs)
+        examined = [probe.moment for each in trajectory.rounds for probe in each.probes]
+        found_s = {number: after_s for number, (_, after_s) in found.items()}
+        return _Timed(run, found_s, seconds, costs, examined)
 
 
 def run_pixels(town: Path, queries: int, seed: int, on_progress: OnProgress) -> PixelReport:
@@ -187,19 +163,26 @@ def run_pixels(town: Path, queries: int, seed: int, on_progress: OnProgress) -> 
         "tracer": partial(Traversal, strategy=TRACER, settings=settings),
     }
     timed: dict[str, list[_Timed]] = {name: [] for name in policies}
+    plain_ms = []
     with tempfile.TemporaryDirectory(prefix="tracer-bench-") as scratch:
         stage = _Stage(import_town(town, Path(scratch, "site"), on_progress), arena, on_progress)
         for done, trial in enumerate(trials):
             for name, policy in policies.items():
                 on_progress(Progress(f"{trial.query.name} with {name}", done / len(trials)))
                 timed[name].append(stage.run(trial, policy, seed + done))
-    return _report(f"{stage.models.device}, {stage.models.precision}", timed)
+            plain_ms.append(stage.plain_ms(timed["tracer"][-1].examined))
+    return _report(f"{stage.models.device}, {stage.models.precision}", timed, plain_ms)
 
 
-def _report(device: str, timed: dict[str, list[_Timed]]) -> PixelReport:
+def _report(device: str, timed: dict[str, list[_Timed]], plain_ms: list[float]) -> PixelReport:
     seconds = {name: [t.seconds_to_last(t) for t in timed[name]] for name in timed}
     scores = {
-        name: PixelScore(score([t.run for t in each]), mean(seconds[name]), _mean_costs(each))
+        name: PixelScore(
+            score([t.run for t in each]),
+            mean(seconds[name]),
+            mean([t.seconds for t in each]),
+            _mean_costs(each),
+        )
         for name, each in timed.items()
     }
     pairs = list(zip(timed["tracer"], timed["belief"], strict=True))
@@ -207,7 +190,10 @@ def _report(device: str, timed: dict[str, list[_Timed]]) -> PixelReport:
         [tracer.seconds_to_last(belief) for tracer, belief in pairs],
         [belief.seconds_to_last(tracer) for tracer, belief in pairs],
     )
-    return PixelReport(device, scores, ratio(seconds["tracer"], seconds["belief"]), shared)
+    plain_s = [len(t.examined) * ms / 1000 for t, ms in zip(timed["tracer"], plain_ms, strict=True)]
+    whole = ratio(plain_s, [each.seconds for each in timed["belief"]])
+    shorter = ratio(seconds["tracer"], seconds["belief"])
+    return PixelReport(device, scores, shorter, shared, fmean(plain_ms), whole)
 
 
 def _trials(town: Path, count: int, seed: int) -> list[Trial]:
