@@ -43,5 +43,5 @@ def test_a_section_names_every_option_of_its_command(name):
 
 @pytest.mark.parametrize("page", sorted(DOCS.rglob("*.md")), ids=lambda page: page.name)
 def test_links_lead_to_pages_that_exist(page):
-    targets = re.findall(r"\]\(([\w./-]+\.(?:md|png))", page.read_text(encoding="utf-8"))
+    targets = re.findall(r"\]\(([\w./-]+\.(?:md|png|jpg))", page.read_text(encoding="utf-8"))
     assert [target for target in targets if not (page.parent / target).is_file()] == []

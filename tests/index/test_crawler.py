@@ -13,15 +13,15 @@ from tests.index.street import START_S, TRAFFIC, BlockVision, Car, outline, stre
 from tracer_core.index import crawler
 from tracer_core.index.standing import continued
 from tracer_core.model.picture import Box
-from tracer_core.model.recording import Span
-from tracer_core.model.tracks import Points
-
-ALWAYS = Span(-np.inf, np.inf)
+from tracer_core.model.tracks import Points, Scope
+from tracer_core.workflow.indexing import delete_index, index_site, indexed_tracks
 
 
-def tracks_of(site, vision=None, **options):
-    found = crawler.crawl(site, vision or BlockVision(), "mill", ALWAYS, **options)
-    return sorted(found, key=lambda track: track.start_s)
+def tracks_of(site, vision=None):
+    vision, scope = vision or BlockVision(), Scope(("mill",))
+    delete_index(site, scope)
+    index_site(site, scope, vision)
+    return list(indexed_tracks(site, vision.identity, scope))
 
 
 def test_each_vehicle_is_one_track_across_files_with_its_own_plate(unindexed):

@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 from tests.routes.traffic import TWO_FLOWS, links_of, trips_along
+from tracer_core.model.trips import recency_weights
 from tracer_core.routes.predictor import LocalFrequency, NGram, PublishedFrequency
-from tracer_core.routes.trips import recency_weights
 
 CROSSING = links_of("axa", "bxb", "cxc", "dxd")
 calibrated = pytest.mark.parametrize("kind", [LocalFrequency, NGram])

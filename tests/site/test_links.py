@@ -70,6 +70,11 @@ def test_a_move_in_the_history_adds_a_one_way_link():
     assert set(links) == two_way("ab bc") | {Link("a", "c")}
 
 
+def test_a_vehicle_that_is_next_seen_a_day_later_adds_no_link():
+    history = [Visit("v", "a", 0, 3), Visit("v", "c", 86_400, 86_403)]
+    assert set(proposed(placed((0, 0), (1, 0), (2, 0)), history)) == two_way("ab bc")
+
+
 def test_too_many_links_are_refused():
     with pytest.raises(TracerError, match="250,000 links"):
         proposed([Camera(str(number), "") for number in range(5000)])

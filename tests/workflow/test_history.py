@@ -8,7 +8,7 @@ from tracer_core.case.store import Case
 from tracer_core.model.errors import Cancelled, TracerError
 from tracer_core.model.network import Visit
 from tracer_core.model.review import Basis, ReviewState, RouteDecision
-from tracer_core.routes.trips import cameras_of, trips_in
+from tracer_core.model.trips import cameras_of, trips_in
 from tracer_core.site import history as site_history
 from tracer_core.site.create import SiteSources, create_site
 from tracer_core.site.store import Site

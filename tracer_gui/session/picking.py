@@ -148,7 +148,7 @@ class Picking:
         if not vehicles:
             self._advise(NOTHING_IN_FRAME)
             return
-        boxes = sorted(map(vehicles.box, range(len(vehicles))), key=lambda box: box.centre)
+        boxes = sorted(vehicles.every_box(), key=lambda box: box.centre)
         last = self.marked_in(moment)
         place = boxes.index(last.box) + 1 if last and last.box in boxes else 0
         box = boxes[place % len(boxes)]

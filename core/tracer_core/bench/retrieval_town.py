@@ -29,9 +29,9 @@ from tracer_core.model.network import Visit
 from tracer_core.model.picture import overlaps
 from tracer_core.model.progress import OnProgress
 from tracer_core.model.tracks import Scope, Track
+from tracer_core.model.trips import trips_in
 from tracer_core.model.vision import Vision
 from tracer_core.routes.network import RouteNetwork
-from tracer_core.routes.trips import trips_in
 from tracer_core.simulate.truth import TrueVisit, Truth, load_truth
 from tracer_core.site.store import Site
 from tracer_core.vision.calibration import Calibration

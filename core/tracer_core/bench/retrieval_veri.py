@@ -20,8 +20,8 @@ from tracer_core.model.network import Visit
 from tracer_core.model.picture import Floats
 from tracer_core.model.plates import Plate, PlateView, plate_ratio, vote
 from tracer_core.model.progress import OnProgress, Progress
+from tracer_core.model.trips import trips_in
 from tracer_core.model.vision import Vision
-from tracer_core.routes.trips import trips_in
 from tracer_core.vision.calibration import Calibration, SiteSample
 from tracer_core.workflow.match import SAMPLE_ROWS
 

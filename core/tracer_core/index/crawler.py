@@ -5,7 +5,7 @@ Crawling imports torch, so the window's process passes a `CrawlWorker` as the mo
 """
 
 import math
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
@@ -13,13 +13,11 @@ from typing import TYPE_CHECKING
 
 from tracer_core.index.doubles import without_doubles
 from tracer_core.index.frames import Frame, frames_in
-from tracer_core.index.joining import joined, may_go_on
-from tracer_core.index.sections import SLIVER_S, Section, Timetable, total_s
+from tracer_core.index.joining import joined
+from tracer_core.index.sections import SLIVER_S, Section, Timetable
 from tracer_core.index.worker import CrawlWorker
 from tracer_core.model.errors import TracerError, UnreadableFootage
-from tracer_core.model.progress import OnProgress, Progress, ignore_progress
-from tracer_core.model.recording import Span
-from tracer_core.model.tracks import Scope, Track
+from tracer_core.model.tracks import Track
 from tracer_core.model.vision import Vision
 from tracer_core.site.playback import Playback
 from tracer_core.site.store import Site
@@ -39,38 +37,6 @@ class Crawled:
     done: tuple[Section, ...]
     tracks: tuple[Track, ...]
     problem: str = ""
-
-
-def crawl(
-    site: Site,
-    vision: Vision,
-    camera: str,
-    span: Span,
-    on_progress: OnProgress = ignore_progress,
-    *,
-    read_plates: bool = True,
-    on_crawled: Callable[[Crawled], None] = lambda _: None,
-) -> Iterator[Track]:
-    """Each track of one camera, once it is complete. Nothing is stored.
-
-    Unreadable footage is passed over: `on_crawled` hears what was read of each piece.
-    """
-    timetable = Timetable(site)
-    pieces = pieces_of(timetable.sections(Scope((camera,), span)))
-    stage, all_s, done_s = f"Reading {site.camera(camera).name}", total_s(pieces), 0.0
-
-    def report(seconds: float) -> None:
-        on_progress(Progress(stage, (done_s + seconds) / all_s))
-
-    waiting: list[Track] = []
-    for piece in pieces:
-        crawled = crawl_piece(site, vision, piece, report, read_plates)
-        on_crawled(crawled)
-        done_s += piece.duration_s
-        tracks, end_s = joined([*waiting, *crawled.tracks]), timetable.span(piece).end_s
-        waiting = [track for track in tracks if may_go_on(track, end_s)]
-        yield from (track for track in tracks if track not in waiting)
-    yield from waiting
 
 
 def pieces_of(sections: Iterable[Section]) -> list[Section]:

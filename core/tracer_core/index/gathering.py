@@ -55,7 +55,7 @@ class Gathering:
         self._kinds[int(found.kinds[row])] += math.ceil(worth)
         self._lights[found.light] += 1
         if len(self._views) < VIEWS or worth > self._views[-1].worth:
-            picture = view_of(frame, box, map(found.box, range(len(found))))
+            picture = view_of(frame, box, found.every_box())
             views = [*self._views, _View(worth, moment, box, picture)]
             self._views = sorted(views, key=lambda view: -view.worth)[:VIEWS]
 

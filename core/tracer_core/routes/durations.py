@@ -15,9 +15,9 @@ import numpy as np
 
 from tracer_core.model.picture import Floats
 from tracer_core.model.times import utc_offset_s
+from tracer_core.model.trips import Trip, recency_weights
 from tracer_core.routes.duration import SHORTEST_S, Duration
 from tracer_core.routes.geometry import VIEW_LENGTH_M
-from tracer_core.routes.trips import Trip, recency_weights
 
 TOWN_SPEED_M_S = 11.0
 LONGER_ROAD_SHARE = 0.3

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tracer_core.model.picture import Floats
+from tracer_core.model.trips import Trip
 from tracer_core.routes.predictor import PRIOR_TRIPS, NGram
-from tracer_core.routes.trips import Trip
 
 if TYPE_CHECKING:
     import networkx as nx

@@ -13,8 +13,8 @@ from torch import Tensor, nn
 
 from tracer_core.model.picture import Floats
 from tracer_core.model.progress import OnProgress, Progress, ignore_progress
+from tracer_core.model.trips import Trip, cameras_of, recency_weights
 from tracer_core.routes.lstm import TRAINING_STAGE, LstmWeights
-from tracer_core.routes.trips import Trip, cameras_of, recency_weights
 
 HIDDEN_UNITS = 128
 LEARNING_RATE = 0.001

@@ -7,12 +7,12 @@ from itertools import pairwise
 from operator import add
 
 from tracer_core.model.network import Link, SiteMap, Visit
+from tracer_core.model.trips import trips_in
 from tracer_core.routes.direction import Bearing, course_ratio, direction_ratio
 from tracer_core.routes.duration import Duration
 from tracer_core.routes.durations import Durations
 from tracer_core.routes.geometry import Geometry
 from tracer_core.routes.predictor import LINKED_SHARE, LocalFrequency, NGram, Predictor
-from tracer_core.routes.trips import trips_in
 from tracer_core.site.links import link_graph
 
 UNLINKED_SHARE = 0.02  # links are incomplete; more finds odd routes, and more look-alikes

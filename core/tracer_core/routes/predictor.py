@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Protocol
 
-from tracer_core.routes.trips import Trip, cameras_of, recency_weights
+from tracer_core.model.trips import Trip, cameras_of, recency_weights
 
 if TYPE_CHECKING:
     import networkx as nx

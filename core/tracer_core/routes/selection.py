@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from tracer_core.model.progress import OnProgress, Progress, ignore_progress
+from tracer_core.model.trips import Trip, cameras_of, recency_weights
 from tracer_core.routes.lstm import Lstm, LstmWeights
 from tracer_core.routes.predictor import LocalFrequency, NGram, Predictor, PublishedFrequency
-from tracer_core.routes.trips import Trip, cameras_of, recency_weights
 
 if TYPE_CHECKING:
     import networkx as nx

@@ -87,7 +87,7 @@ class Examiner:
         """Returns those that were new."""
         new = [moment for moment in dict.fromkeys(moments) if moment not in self]
         for moment, found in zip(new, self.world.examine(new) if new else [], strict=True):
-            boxes = tuple(map(found.box, range(len(found))))
+            boxes = found.every_box()
             self._count(moment, boxes, found.light)
             self._views[moment] = self._as_views(moment, boxes, found.features)
             self._unreported.append(moment)

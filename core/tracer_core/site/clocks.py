@@ -9,7 +9,7 @@ from tracer_core.model.errors import TracerError
 from tracer_core.model.network import SiteMap, Visit
 from tracer_core.model.recording import Recording
 from tracer_core.model.times import local_time, time_zone
-from tracer_core.site.database import FILE_NAME, SITE_FILE
+from tracer_core.site.database import SITE_FILE
 from tracer_core.site.rows import read_rows, write_rows
 from tracer_core.site.store import Site
 
@@ -57,7 +57,7 @@ def recordings_on(site: Site, recorder: Recorder) -> list[Recording]:
 
 def clock_versions(site: Site, camera: str) -> list[Clock]:
     """Oldest first."""
-    with SITE_FILE.existing(site.folder / FILE_NAME) as db:
+    with SITE_FILE.existing(site.file) as db:
         return [clock for clock in read_rows(db, Clock) if clock.camera == camera]
 
 
@@ -77,7 +77,7 @@ def store_clock(site: Site, clock: Clock) -> None:
     """
     olds = {camera: site.clocks[camera] for camera in recorder_of(site, clock.camera).cameras}
     news = [replace(clock, camera=old.camera, version=old.version + 1) for old in olds.values()]
-    with SITE_FILE.writing(site.folder / FILE_NAME) as db:
+    with SITE_FILE.writing(site.file) as db:
         stored = {(each.camera, each.version) for each in read_rows(db, Clock)}
         if any((new.camera, new.version) in stored for new in news):
             raise TracerError(

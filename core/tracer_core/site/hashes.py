@@ -8,7 +8,7 @@ from pathlib import Path
 from tracer_core.model.errors import TracerError
 from tracer_core.model.progress import OnProgress, Progress, ignore_progress
 from tracer_core.model.recording import Recording
-from tracer_core.site.database import FILE_NAME, SITE_FILE
+from tracer_core.site.database import SITE_FILE
 from tracer_core.site.sqlite_file import CannotWrite
 from tracer_core.site.store import Site
 
@@ -55,7 +55,7 @@ def sample_file(path: Path, size: int) -> str:
 
 def stored_hashes(site: Site) -> dict[str, FileHash]:
     """By `Recording.path`, for the files hashed so far."""
-    with SITE_FILE.existing(site.folder / FILE_NAME) as db:
+    with SITE_FILE.existing(site.file) as db:
         rows = db.execute("SELECT path, size, sha256 FROM files WHERE sha256 IS NOT NULL")
         return {path: FileHash(size, sha256) for path, size, sha256 in rows}
 
@@ -64,7 +64,7 @@ def hash_of(
     site: Site, recording: Recording, on_progress: OnProgress = ignore_progress
 ) -> FileHash:
     """The stored one, or else it is computed and stored."""
-    with SITE_FILE.existing(site.folder / FILE_NAME) as db:
+    with SITE_FILE.existing(site.file) as db:
         row = db.execute("SELECT size, sample, sha256 FROM files WHERE path = ?", [recording.path])
         size, sample, sha256 = row.fetchone() or (None, None, None)
     if size is not None and sha256:
@@ -77,7 +77,7 @@ def hash_of(
 
 def hash_remaining(site: Site, on_progress: OnProgress = ignore_progress) -> list[str]:
     """Hash the files that have no hash yet, and say why any could not be. Cancelling keeps all."""
-    with SITE_FILE.existing(site.folder / FILE_NAME) as db:
+    with SITE_FILE.existing(site.file) as db:
         waiting = db.execute("SELECT path, size, sample FROM files WHERE sha256 IS NULL").fetchall()
     problems: list[str] = []
     unsaved: dict[str, FileHash] = {}
@@ -117,7 +117,7 @@ def _hash_as_imported(
 
 def _store(site: Site, hashes: dict[str, FileHash]) -> None:
     if hashes:
-        with SITE_FILE.writing(site.folder / FILE_NAME) as db:
+        with SITE_FILE.writing(site.file) as db:
             db.conn.executemany(
                 "INSERT INTO files (path, size, sha256) VALUES (?, ?, ?) "
                 "ON CONFLICT DO UPDATE SET sha256 = coalesce(sha256, excluded.sha256)",

@@ -13,6 +13,7 @@ from tracer_core.model.errors import TracerError
 from tracer_core.model.ground import Ground, flat_positions
 from tracer_core.model.network import Link, SiteMap, Visit
 from tracer_core.model.picture import Floats
+from tracer_core.model.trips import cameras_of, trips_in
 from tracer_core.site.limits import MAX_LINKS
 from tracer_core.site.road_graph import RoadGraph
 from tracer_core.site.road_routes import RoadRoutes
@@ -56,10 +57,7 @@ def propose_links(site: SiteMap, history: Iterable[Visit] = ()) -> tuple[Link, .
 
 
 def _moves(history: Iterable[Visit]) -> Iterator[tuple[str, str]]:
-    visits = sorted(history, key=lambda visit: (visit.vehicle, visit.enter_s))
-    for earlier, later in pairwise(visits):
-        if earlier.vehicle == later.vehicle:
-            yield earlier.camera, later.camera
+    return (move for trip in trips_in(history) for move in pairwise(cameras_of(trip)))
 
 
 def _both_ways(pairs: Iterable[tuple[End, End]]) -> Iterator[tuple[End, End]]:

@@ -41,8 +41,8 @@ class Site:
         self.recordings = tuple(each for each in recordings if each.camera not in screens)
         self.uncut = tuple(each for each in recordings if each.camera in screens)
         self.clocks = clocks
-        self._file = folder / FILE_NAME
-        self.history_store = HistoryStore(self._file)
+        self.file = folder / FILE_NAME
+        self.history_store = HistoryStore(self.file)
         self._ids = CameraIds(site_map.cameras)
 
     @classmethod
@@ -79,6 +79,11 @@ class Site:
             raise TracerError(f"The site in {self.folder} has no recording number {id}.")
         return self._recordings_by_id[id]
 
+    def source(self, id: int) -> tuple[Recording, Clock]:
+        """A recording and its clock, as a case cites them."""
+        recording = self.recording(id)
+        return recording, self.clocks[recording.camera]
+
     def recordings_of(self, camera: str) -> tuple[Recording, ...]:
         """In order of their start."""
         by_camera = self._recordings_by_camera
@@ -90,13 +95,13 @@ class Site:
     def calibration(self, models: str) -> tuple[int, bytes] | None:
         """The number and content of the newest calibration for these models."""
         newest = "SELECT number, data FROM calibrations WHERE models = ? ORDER BY number DESC"
-        with SITE_FILE.existing(self._file) as db:
+        with SITE_FILE.existing(self.file) as db:
             row = db.execute(newest, [models]).fetchone()
         return None if row is None else (row[0], row[1])
 
     def add_calibration(self, models: str, blob: bytes) -> int:
         """Its number, which counts from 1 across all models."""
-        with SITE_FILE.existing(self._file) as db, db.atomic():
+        with SITE_FILE.existing(self.file) as db, db.atomic():
             added = db.execute("INSERT INTO calibrations VALUES (NULL, ?, ?)", [models, blob])
         assert added.lastrowid is not None
         return added.lastrowid

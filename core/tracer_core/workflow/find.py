@@ -123,8 +123,8 @@ class Finder:
             found,
             searched_text(answer),
         )
-        recordings = map(site.recording, sorted({f.sighting.moment.recording for f in found}))
-        self._investigation.case.record(entry, [(r, site.clocks[r.camera]) for r in recordings])
+        cited = sorted({each.sighting.moment.recording for each in found})
+        self._investigation.case.record(entry, map(site.source, cited))
 
     def _bounded(self, span: Span) -> Span | None:
         if math.isinf(span.start_s) and math.isinf(span.end_s):

@@ -9,8 +9,8 @@ from tracer_core.index.database import DERIVED_FOLDER
 from tracer_core.index.store import TrackStore
 from tracer_core.model.errors import TracerError
 from tracer_core.model.progress import OnProgress, Progress, ignore_progress
+from tracer_core.model.trips import trips_in
 from tracer_core.model.wording import count
-from tracer_core.routes.trips import trips_in
 from tracer_core.simulate.workers import Workers, report_steps
 from tracer_core.site.history import Batch
 from tracer_core.site.store import Site

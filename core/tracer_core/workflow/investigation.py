@@ -256,16 +256,15 @@ def box_in_frame(site: Site, moment: Moment, box: Box) -> Box:
     """The box, trimmed where it pokes past an edge; refused where most of it is outside."""
     recording = site.recording(moment.recording)
     width, height = recording.width, recording.height
-    corners = ",".join(f"{side:g}" for side in box.corners)
     if not (box.width >= SMALLEST_BOX_PX and box.height >= SMALLEST_BOX_PX):
         raise TracerError(
-            f"The box {corners} is too small to show a vehicle. Give X1,Y1,X2,Y2 with each side "
+            f"The box {box.text} is too small to show a vehicle. Give X1,Y1,X2,Y2 with each side "
             f"at least {SMALLEST_BOX_PX} pixels long."
         )
     inside = Box(max(box.x1, 0), max(box.y1, 0), min(box.x2, width), min(box.y2, height))
     if inside.width < 0.8 * box.width or inside.height < 0.8 * box.height:
         raise TracerError(
-            f"The box {corners} lies outside the frame: camera '{moment.camera}' records "
+            f"The box {box.text} lies outside the frame: camera '{moment.camera}' records "
             f"{width}×{height} pixels."
         )
     return inside

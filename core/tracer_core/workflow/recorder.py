@@ -91,4 +91,4 @@ class Recorder:
         return jpeg(self._playback.read(sighting.moment))
 
     def _source(self, moment: Moment) -> tuple[Recording, Clock]:
-        return self._site.recording(moment.recording), self._site.clocks[moment.camera]
+        return self._site.source(moment.recording)

@@ -167,10 +167,7 @@ def _log(
     if takes_away:
         _require_site_if_learned(investigation, decision.query)
         update_learned_route(investigation, trajectory)
-    sources = [
-        (investigation.site.recording(moment.recording), investigation.site.clocks[moment.camera])
-        for moment in cited
-    ]
+    sources = [investigation.site.source(moment.recording) for moment in cited]
     investigation.case.log(decision, sources)
     if after != before and not takes_away and not investigation.site_problem:
         update_learned_route(investigation, trajectory)

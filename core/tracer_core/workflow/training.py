@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from tracer_core.model.errors import TracerError
 from tracer_core.model.progress import OnProgress, Progress, ignore_progress
+from tracer_core.model.trips import trips_in
 from tracer_core.routes.lstm import TRAINING_STAGE, LstmWeights
 from tracer_core.routes.selection import (
     UNTRAINED_KIND,
@@ -14,7 +15,6 @@ from tracer_core.routes.selection import (
     build_predictor,
     train_predictors,
 )
-from tracer_core.routes.trips import trips_in
 from tracer_core.simulate.workers import Workers, report_steps
 from tracer_core.site.history import Batch, StoredPredictor
 from tracer_core.site.store import Site

@@ -7,8 +7,8 @@ from tracer_core.index.finding.ranking import Ranking
 from tracer_core.index.finding.training import train_networks
 from tracer_core.index.store import TrackStore
 from tracer_core.model.network import Visit
+from tracer_core.model.trips import trips_in
 from tracer_core.routes.network import RouteNetwork
-from tracer_core.routes.trips import trips_in
 from tracer_core.workflow.find_training import learned_text, stored_networks, train_ranking
 
 

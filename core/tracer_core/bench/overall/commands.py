@@ -98,4 +98,4 @@ class Commands:
         return format_time(self.click.time_s + later_s, "UTC")
 
     def _vehicle(self) -> tuple[str, ...]:
-        return "--time", self._time(), "--box", ",".join(map(str, self.click.box.corners))
+        return "--time", self._time(), "--box", self.click.box.text

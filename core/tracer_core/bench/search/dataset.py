@@ -11,7 +11,7 @@ import numpy as np
 from tracer_core.bench.search.scene import FRAMES_PER_S, Conditions, Dwells, Scene
 from tracer_core.model.errors import TracerError
 from tracer_core.model.network import Camera, Link, SiteMap, Visit
-from tracer_core.routes.trips import Trip, trips_in
+from tracer_core.model.trips import Trip, trips_in
 from tracer_core.search.published.settings import Timings
 from tracer_core.site.camera_ids import CameraIds, id_key
 from tracer_core.site.camera_lists.reading import read_camera_list

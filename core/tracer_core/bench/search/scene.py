@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from tracer_core.model.events import Sighting
 from tracer_core.model.picture import Box, Floats
 from tracer_core.model.recording import Moment, Span
-from tracer_core.routes.trips import Trip
+from tracer_core.model.trips import Trip
 
 FRAMES_PER_S = 10
 FRAME_SIZE = (1920, 1080)

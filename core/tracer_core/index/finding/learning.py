@@ -12,8 +12,8 @@ from tracer_core.index.finding.pairs import indexed_score, pairs_in
 from tracer_core.index.finding.spacetime import Spacing, TravelTimes
 from tracer_core.index.store import TrackStore
 from tracer_core.model.picture import Floats
+from tracer_core.model.trips import Trip
 from tracer_core.routes.network import RouteNetwork
-from tracer_core.routes.trips import Trip
 from tracer_core.vision.calibration import Calibration
 
 LEAST_TRIPS = 40

@@ -16,7 +16,7 @@ from tracer_core.model.picture import Floats
 from tracer_core.model.plates import plate_ratio
 from tracer_core.model.recording import Span
 from tracer_core.model.tracks import Scope, Track
-from tracer_core.routes.trips import Trip
+from tracer_core.model.trips import Trip
 from tracer_core.vision.calibration import Calibration
 
 MOST_SAME = 4000

@@ -9,8 +9,8 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from tracer_core.model.trips import Trip
 from tracer_core.routes.network import RouteNetwork
-from tracer_core.routes.trips import Trip
 
 HORIZON_QUANTILE = 0.995  # higher finds a few more stragglers, and makes giving up dearer
 LEAST_MOVES = 30  # fewer say too little about the slowest

@@ -9,7 +9,7 @@ from tracer_core.model.clock import Clock
 from tracer_core.model.network import Camera, Link
 from tracer_core.model.progress import OnProgress
 from tracer_core.site.create import ImportReport, links_of_new_cameras
-from tracer_core.site.database import FILE_NAME, SITE_FILE
+from tracer_core.site.database import SITE_FILE
 from tracer_core.site.editing.handover import screens_of
 from tracer_core.site.importing.draft import Draft
 from tracer_core.site.importing.entry import Skipped
@@ -49,7 +49,7 @@ def draft_addition(
 
 def save_addition(site: Site, draft: Draft) -> ImportReport:
     """All of it or none. A new camera gets proposed links, and the clock of its recorder."""
-    with SITE_FILE.writing(site.folder / FILE_NAME) as db:
+    with SITE_FILE.writing(site.file) as db:
         old = read_rows(db, Camera)
         filmed = {entry.camera for entry in draft.ready}
         # A deleted camera that is given footage comes back, with all that it had.

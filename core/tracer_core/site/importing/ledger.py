@@ -6,7 +6,7 @@ from pathlib import Path
 from sqlite_utils import Database
 
 from tracer_core.model.recording import Recording
-from tracer_core.site.database import FILE_NAME, SITE_FILE
+from tracer_core.site.database import SITE_FILE
 from tracer_core.site.editing.handover import add_recordings, next_recording_ids
 from tracer_core.site.importing.copies import Held
 from tracer_core.site.importing.draft import Draft
@@ -17,7 +17,7 @@ from tracer_core.site.store import Site
 
 def footage_sources(site: Site) -> tuple[Path, ...]:
     """The folders and files that were imported, which a rescan reads again."""
-    with SITE_FILE.existing(site.folder / FILE_NAME) as db:
+    with SITE_FILE.existing(site.file) as db:
         return tuple(
             Path(path) for (path,) in db.execute("SELECT path FROM sources ORDER BY rowid")
         )
@@ -25,13 +25,13 @@ def footage_sources(site: Site) -> tuple[Path, ...]:
 
 def left_out(site: Site) -> tuple[Skipped, ...]:
     """Those that need something done come first."""
-    with SITE_FILE.existing(site.folder / FILE_NAME) as db:
+    with SITE_FILE.existing(site.file) as db:
         rows = db.execute("SELECT path, reason, settled FROM left_out ORDER BY settled, path")
         return tuple(Skipped(Path(path), reason, bool(settled)) for path, reason, settled in rows)
 
 
 def held_files(site: Site) -> list[Held]:
-    with SITE_FILE.existing(site.folder / FILE_NAME) as db:
+    with SITE_FILE.existing(site.file) as db:
         files = {row[0]: row[1:] for row in db.execute("SELECT path, size, sample FROM files")}
     recordings = (*site.recordings, *(each for each in site.uncut if not each.pane))
     return [Held(each, *files[each.path]) for each in recordings if each.path in files]

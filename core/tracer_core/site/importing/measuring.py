@@ -7,13 +7,13 @@ import msgspec
 from tracer_core.footage.container import UnreadableVideo
 from tracer_core.footage.header import read_header
 from tracer_core.model.progress import OnProgress, Progress
-from tracer_core.site.database import FILE_NAME, SITE_FILE
+from tracer_core.site.database import SITE_FILE
 from tracer_core.site.store import Site
 
 
 def measure_remaining(site: Site, on_progress: OnProgress) -> None:
     """Only files that have their hash, and so are known to be the ones imported."""
-    file = site.folder / FILE_NAME
+    file = site.file
     with SITE_FILE.existing(file) as db:
         waiting = db.execute(
             "SELECT path, duration_s, json_group_array(id) FROM recordings JOIN files USING (path) "

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from tracer_core.model.progress import OnProgress, Progress
 from tracer_core.model.wording import count
-from tracer_core.site.database import FILE_NAME, SITE_FILE
+from tracer_core.site.database import SITE_FILE
 from tracer_core.site.hashes import UnreadableFile, hash_file, sample_file
 from tracer_core.site.importing.entry import Skipped
 from tracer_core.site.importing.ledger import footage_sources
@@ -115,7 +115,7 @@ class _Candidates:
 
 
 def _missing(site: Site, on_progress: OnProgress) -> list[_File]:
-    with SITE_FILE.existing(site.folder / FILE_NAME) as db:
+    with SITE_FILE.existing(site.file) as db:
         rows = db.execute(
             "SELECT path, size, sample, sha256 FROM files "
             "WHERE path IN (SELECT path FROM recordings) ORDER BY rowid"
@@ -155,7 +155,7 @@ def _store(site: Site, moves: dict[_File, Path], source: Path | None) -> None:
     old_places = {place for file in moves for place in (file.path, *file.path.parents)}
     gone = [s for s in footage_sources(site) if s in old_places and not os.path.lexists(s)]
     new_paths = {str(file.path): str(path) for file, path in moves.items()}
-    with SITE_FILE.writing(site.folder / FILE_NAME) as db:
+    with SITE_FILE.writing(site.file) as db:
         rows = db.execute("SELECT id, path FROM recordings").fetchall()
         db.conn.executemany(
             "UPDATE recordings SET path = ? WHERE id = ?",

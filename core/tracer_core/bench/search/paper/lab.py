@@ -15,9 +15,9 @@ from tracer_core.bench.search.runs import Run
 from tracer_core.bench.search.scene import Conditions
 from tracer_core.bench.search.scores import Estimate, Score, ratio, score
 from tracer_core.model.progress import OnProgress, Progress
+from tracer_core.model.trips import Trip
 from tracer_core.routes.predictor import Predictor
 from tracer_core.routes.selection import PredictorKind, accuracy
-from tracer_core.routes.trips import Trip
 from tracer_core.search.published.settings import Settings
 from tracer_core.simulate.workers import Workers, report_steps
 from tracer_core.site.links import link_graph
