@@ -1,10 +1,14 @@
-"""With the models on disk, a whole run of the installed wheel tries no connection at all."""
+"""With the models on disk, a whole run of the installed wheel tries no connection at all.
+
+Nor does it delete or rename a file in use, which Windows would refuse.
+"""
 
 import json
 import os
 import shutil
 import socket
 import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 from pathlib import Path
@@ -70,6 +74,13 @@ def test_the_watch_stops_and_notes_a_connection_that_is_hushed_up(watched):
     assert "socket.connect" in attempt
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_the_watch_notes_a_file_that_is_deleted_while_open(watched):
+    watched.run("python", "-c", "import os; file = open('held', 'w'); os.remove('held')")
+    [note] = watched.notes("in_use")
+    assert "held" in note
+
+
 def iso(time_s):
     return datetime.fromtimestamp(time_s, UTC).isoformat()
 
@@ -85,7 +96,9 @@ def search_report_and_look(watched, town, site, folder):
 
 
 def simulate_index_and_find(watched, town, site, folder):
-    assert watched.json("simulate", "grid", "--grid=3x2", "--trips=20")["trips"] == 20
+    film = "--grid=3x2", "--trips=20", "--cameras=2", "--video", "--minutes=0.02"
+    assert watched.json("simulate", "grid", *film)["trips"] == 20  # as the demo's town is made
+    assert list((folder / "grid").rglob("*.mp4"))
     with Playback(Site.open(site)) as playback:
         frame = playback.read(playback.require(town.camera, town.time_s))
     cv2.imwrite(str(folder / "car.png"), town.box.crop(frame))
@@ -106,6 +119,7 @@ def test_a_whole_run_tries_no_connection(watched, small_town, tmp_path):
         for done in [side_by_side.submit(p, watched, small_town, s, tmp_path) for p, s in parts]:
             done.result()
     assert watched.notes("attempts") == []
+    assert watched.notes("in_use") == []
     assert sum("spawn_main" in command for command in watched.notes("started")) >= 3
     # Native code passes no hook, but OpenVINO and ONNX Runtime save an id before they report.
     assert [p for p in watched.home.rglob("*") if p.name in ("intel", "Microsoft")] == []
