@@ -5,7 +5,7 @@ import json
 import random
 import re
 from contextlib import suppress
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZIP_LZMA, ZipFile
 
 import pytest
 from openpyxl import Workbook
@@ -32,6 +32,9 @@ WORDS = (
     *(b"null", b"true", b"[]", b"{}", b'"', b'""', b",", b";", b"\n", b"\0", b"\xff", "²".encode()),
 )
 LIST = "id,name,latitude,longitude,heading\na,Gate,50.0,8.0,NE\nb,Yard,50°0'4\"N,8°E,90\n"
+KML = (
+    "<kml><Placemark><name>a</name><Point><coordinates>8,50</coordinates></Point></Placemark></kml>"
+)
 HISTORY = "vehicle,camera,enter,leave\nv,a,2026-05-04 09:00:00,2026-05-04T09:00:05Z\n"
 POSITIONS = "vehicle,time,lat,lon\nv,1777885200,50,8\nv,1777885210,50.0005,8\nv,1777885220,50.001,8"
 POLYLINES = 'TRIP_ID,TIMESTAMP,POLYLINE\n1,1777885200,"[[8,50],[8,50.0005],[8,50.001]]"\n'
@@ -91,6 +94,9 @@ def bundle(path):
 FILES = {
     "cameras.csv": (cameras, LIST),
     "cameras.xlsx": (cameras, workbook()),
+    "cameras.kmz": (cameras, zipped("doc.kml", KML)),
+    "bzip2.kmz": (cameras, zipped("doc.kml", KML, ZIP_BZIP2)),
+    "lzma.kmz": (cameras, zipped("doc.kml", KML, ZIP_LZMA)),
     "links.csv": (lambda path: read_links(path, CameraIds(CAMERAS)), "from;to\na;b\nb;a\n"),
     "history.csv": (lambda path: list(read_history(path, CameraIds(CAMERAS), "UTC")), HISTORY),
     "positions.csv": (traces, POSITIONS),
@@ -100,6 +106,7 @@ FILES = {
     "roads.geojson": (roads, GEOJSON),
     "footage.zip": (unpacked, zipped("gäte/v_20260504_090000.mp4", "video")),
     "bundle.zip": (bundle, zipped("manifest.json", Manifest("head", {}).encode())),
+    "photo.jpg": (lambda path: read_photo(path).size, photo("JPEG")),
     "photo.png": (lambda path: read_photo(path).size, photo("PNG")),
 }
 

@@ -82,7 +82,7 @@ def test_a_site_that_cannot_be_written_still_gets_the_indexs_answer(case, monkey
         raise CannotWrite("The drive is full.")
 
     monkeypatch.setattr("tracer_core.workflow.find.keep", keep)
-    monkeypatch.setattr("tracer_core.index.finding.indexer.os.access", lambda *_: False)
+    monkeypatch.setattr("tracer_core.index.finding.indexer.may_write_in", lambda *_: False)
     shutil.rmtree(case.site.folder / "tracks-derived")
     answer = Finder(case).find(RED)
     assert (cameras(answer), answer.problems) == (["a"], ("The drive is full.",))

@@ -43,7 +43,7 @@ def read_photo(path: Path) -> Image:
         raise TracerError(
             f"{path} is not a picture that Tracer can read. Save it as JPEG, PNG or HEIC."
         ) from error
-    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
+    except Exception as error:  # Pillow has no error of its own for damaged pixels or EXIF
         if reason := getattr(error, "strerror", None):
             raise TracerError(f"Cannot open {path} ({reason}). Check the path.") from error
         raise TracerError(f"{path} is damaged or cut short. Get a fresh copy of it.") from error

@@ -1,9 +1,21 @@
 """Where Tracer keeps what belongs to the user and to no case."""
 
 import os
+import uuid
 from pathlib import Path
 
 import platformdirs
+
+
+def may_write_in(folder: Path) -> bool:
+    """By trying, since on Windows `os.access` says yes of every folder."""
+    trial = folder / f".tracer-{uuid.uuid4().hex}"
+    try:
+        trial.touch()
+        trial.unlink()
+    except OSError:
+        return False
+    return True
 
 
 def data_folder() -> Path:

@@ -14,6 +14,7 @@ from tracer_core.model.errors import TracerError
 # and a frame's time is the sum of a few such floats.
 SAME_INSTANT_S = 5e-6
 
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _YEARS = range(1970, 2200)
 _LONGEST_TEXT = 80
 _EXAMPLE = "Write it like 2026-05-04 09:01:23, or 2026-05-04T09:01:23.400+02:00."
@@ -65,12 +66,12 @@ def written_time(text: str, timezone: str) -> datetime:
     """With a zone only if the text gives one. An abbreviation must be one of `timezone`."""
     written, abbreviation = _read(text)
     if abbreviation or written.tzinfo or written.year not in _YEARS:
-        return datetime.fromtimestamp(parse_time(text, timezone), UTC)
+        return _in_utc(parse_time(text, timezone))
     return written
 
 
 def local_time(time_s: float, timezone: str) -> datetime:
-    return datetime.fromtimestamp(time_s, time_zone(timezone))
+    return _in_utc(time_s).astimezone(time_zone(timezone))
 
 
 def utc_offset_s(time_s: float, timezone: str) -> float:
@@ -79,7 +80,7 @@ def utc_offset_s(time_s: float, timezone: str) -> float:
 
 def format_time(time_s: float, timezone: str) -> str:
     """ISO 8601, rounded up to the millisecond so that a frame's time still lies in that frame."""
-    exact = datetime.fromtimestamp(time_s - SAME_INSTANT_S / 2, UTC)
+    exact = _in_utc(time_s - SAME_INSTANT_S / 2)
     rounded = exact + timedelta(microseconds=-exact.microsecond % 1000)
     return rounded.astimezone(time_zone(timezone)).isoformat(timespec="milliseconds")
 
@@ -88,6 +89,11 @@ def clock_time(time_s: float, timezone: str, tenths: bool = False) -> str:
     """What a clock on the wall shows: 09:01:23, or 09:01:23.4."""
     local = local_time(time_s + SAME_INSTANT_S, timezone)
     return f"{local:%H:%M:%S}" + (f".{local.microsecond // 100_000}" if tenths else "")
+
+
+def _in_utc(time_s: float) -> datetime:
+    """On Windows `fromtimestamp` fails before 1970, where a reset recorder's clock may lead."""
+    return _EPOCH + timedelta(seconds=time_s)
 
 
 def _read(text: str) -> tuple[datetime, str | None]:

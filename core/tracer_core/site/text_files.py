@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO, TextIOWrapper
+from lzma import LZMAError
 from pathlib import Path
 from xml.etree.ElementTree import Element, ParseError
 from zipfile import BadZipFile, ZipFile
@@ -62,7 +63,7 @@ def opened_zip(path: Path, kind: str) -> Iterator[ZipFile]:
         with ZipFile(BytesIO(read_bytes(path))) as archive:
             _refuse_large(path, sum(member.file_size for member in archive.infolist()))
             yield archive
-    except (BadZipFile, ZlibError, EOFError, RuntimeError) as error:
+    except (BadZipFile, ZlibError, LZMAError, EOFError, RuntimeError, OSError, ValueError) as error:
         raise TracerError(
             f"{path} is not {kind}, or is damaged or locked with a password. Save it again."
         ) from error

@@ -16,6 +16,7 @@ from tracer_core.case.versions import versions_by_query
 from tracer_core.model.audit import Exported, HashedFile, LookedFor
 from tracer_core.model.concerns import concerns_about
 from tracer_core.model.errors import TracerError
+from tracer_core.model.folders import may_write_in
 from tracer_core.model.manifest import MANIFEST_NAME
 from tracer_core.model.progress import OnProgress, Progress, ignore_progress
 from tracer_core.model.trajectory import Trajectory
@@ -108,7 +109,7 @@ def preview(
 
 def _is_read_only(case: Path) -> bool:
     """SQLite also needs the folder, for its journal."""
-    return not all(os.access(each, os.W_OK) for each in (case, case.parent))
+    return not (os.access(case, os.W_OK) and may_write_in(case.parent))
 
 
 @contextmanager

@@ -3,11 +3,11 @@
 import math
 import os
 import shutil
+import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from tracer_core.model.errors import TracerError
 from tracer_core.model.progress import OnProgress, Progress, ignore_progress
@@ -152,9 +152,15 @@ def _moved(staging: Path, out: Path) -> Iterator[None]:
 def _all_or_nothing(out: Path) -> Iterator[Path]:
     """A folder to work in. If the work fails, it vanishes with any folder made to hold it."""
     _refuse_taken(out)
+    # Not by tempfile: on Windows, what is moved out of its folders stays private to one account.
+    staging = out / f".unfinished-{uuid.uuid4().hex}"
     try:
-        with folder_for_work(out), TemporaryDirectory(prefix=".unfinished-", dir=out) as staging:
-            yield Path(staging)
+        with folder_for_work(out):
+            staging.mkdir()
+            try:
+                yield staging
+            finally:
+                shutil.rmtree(staging, ignore_errors=True)
     except OSError as error:
         raise TracerError(
             f"Cannot write to {out} ({error.strerror}). "

@@ -1,6 +1,5 @@
 """PVSS's indexer: a coarse level of looks and a fine level of plates, made from the tracks."""
 
-import os
 import shutil
 import tempfile
 import weakref
@@ -16,6 +15,7 @@ from tracer_core.index.finding.looks import Looks
 from tracer_core.index.finding.sketches import Sketcher
 from tracer_core.index.store import TrackStore
 from tracer_core.model.errors import TracerError
+from tracer_core.model.folders import may_write_in
 from tracer_core.model.plates import FINGERPRINT_SIZE
 from tracer_core.model.progress import OnProgress, Progress
 from tracer_core.model.tracks import Headings
@@ -37,7 +37,7 @@ class Indexer:
         self.deletions = store.revision()[0]
         self.sketcher = Sketcher(Layout.of(calibration.sample.features.shape[1]))
         parent = store.derived_folder
-        if not os.access(parent if parent.exists() else parent.parent, os.W_OK):
+        if not may_write_in(parent if parent.exists() else parent.parent):
             parent = Path(tempfile.mkdtemp(prefix="tracer-levels-"))
             weakref.finalize(self, shutil.rmtree, parent, ignore_errors=True)
         self._folder = parent / f"{_PREFIX}{number}-{self.deletions}"
