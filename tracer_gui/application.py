@@ -14,6 +14,9 @@ from tracer_gui.look import theme
 from tracer_gui.look.plain_text import show_message
 from tracer_gui.window import MainWindow
 
+# Many calls into Qt let go of the interpreter, and each then waits this long for a busy thread.
+_SWITCH_S = 0.0005
+
 
 def forget_opencv_qt_paths() -> None:
     """OpenCV's Linux wheel points Qt at its own plug-ins, which PySide6 cannot load."""
@@ -36,6 +39,7 @@ def start(case_path: Path | None, demo: bool) -> tuple[QApplication, MainWindow]
     app.setWindowIcon(theme.app_icon())
     theme.follow_system(app)
     _collect_garbage_on_this_thread(app)
+    sys.setswitchinterval(_SWITCH_S)
 
     window = MainWindow()
     _show_uncaught_errors(window)

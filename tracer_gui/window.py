@@ -1,5 +1,6 @@
 """The main window: it moves between the start screen, waiting, and an open case."""
 
+import gc
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -163,6 +164,7 @@ class MainWindow(QMainWindow):
 
     def _show_case(self) -> None:
         opened = self._opened.pop()
+        gc.freeze()  # or each full collection would scan every recording, and stall the window
         session = Session(opened)
         session.site_changed.listen(self._reopen)
         menu = [*self._openers, self._close_case, self._quit]
@@ -190,6 +192,7 @@ class MainWindow(QMainWindow):
         case, self.case = self.case, None
         self.setWindowTitle("Tracer")
         if case:
+            gc.unfreeze()
             case.session.stop()
             self._closing.start_thread(case.session.close)
             self._screens.removeWidget(case)

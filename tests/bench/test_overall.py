@@ -3,7 +3,7 @@
 import pytest
 
 from tests.videos import write_video
-from tracer_core.bench.overall.city import City
+from tracer_core.bench.overall.city import SPARE_CAMERAS, City
 from tracer_core.bench.overall.figures import Click, Figure
 from tracer_core.bench.overall.metering import run_module
 from tracer_core.bench.overall.run import Request, SiteFigures, overall_table, run_overall
@@ -34,7 +34,7 @@ def test_a_city_has_a_day_of_footage_a_camera_and_each_town_its_traffic_at_its_o
     city.write(tmp_path / "city", ignore_progress)
     site = import_town(tmp_path / "city", tmp_path / "city" / "site")
 
-    assert len({camera.position for camera in site.map.cameras}) == 6
+    assert len({camera.position for camera in site.map.cameras}) == 6 + len(SPARE_CAMERAS)
     assert (len(site.map.links), len(site.recordings)) == (3, 600)
     click = Click("b", town.recordings[0].recorder_start_s + 4, Box(0, 0, 9, 9))
     clicks = [city.click_in(number, click) for number in range(3)]

@@ -30,7 +30,7 @@ def test_the_job_seeks_plays_searches_reviews_and_exports(analyst, tmp_path, mon
     case, footage = tmp_path / "fork.tracer", tmp_path / "footage"
     new_case(case, SiteSources(tmp_path / "cameras.csv", tmp_path / "links.csv", footage))
     click = Click("a", START_S + 1, fork.PASSES[0].box(1))
-    script = Script(str(case), str(footage), (click,) * 2, dict.fromkeys("bcxy", "v"), 0.1, 0.5)
+    script = Script(str(case), (str(footage),), (click,) * 2, dict.fromkeys("bcxy", "v"), 0.1, 0.5)
     analyst.window.open_case(case)
 
     figures = {f.feature: f for f in job.Job(analyst.window, script).figures(time.time())}

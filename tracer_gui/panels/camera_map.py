@@ -14,7 +14,7 @@ from tracer_gui.look.parts import Panel
 from tracer_gui.look.plain_text import tooltip
 from tracer_gui.look.theme import colours
 from tracer_gui.look.zoomable import Zoomable
-from tracer_gui.panels.map_drawing import MapDrawing
+from tracer_gui.panels.map_drawing import MapDrawing, Placed
 from tracer_gui.session.session import Session
 from tracer_gui.state.viewport import Viewport
 
@@ -28,6 +28,7 @@ class CameraMap(Zoomable):
         super().__init__(Viewport(session.layout.bounds, _MAX_ZOOM, _MARGIN_PX))
         self._session = session
         self._background = MapBackground(session.layout.roads)
+        self._placed: Placed | None = None
         self._camera = ""
         self._pressed_at = self._dragged_to = QPointF()
         self.setMouseTracking(True)
@@ -79,11 +80,14 @@ class CameraMap(Zoomable):
             self._session.player.go_to(camera)
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        area = QRectF(self.rect())
         with QPainter(self) as painter:
             painter.setRenderHints(SMOOTH)
             picture = backdrop_image(self._session.investigation.map.plan.backdrop)
             self._background.draw(painter, self.view, picture, self._session.layout.picture)
-            MapDrawing(painter, self._session, self.view, QRectF(self.rect())).draw()
+            if not (self._placed and self._placed.is_current(area)):
+                self._placed = Placed(self._session, self.view, area)
+            MapDrawing(painter, self._session, self._placed).draw()
 
 
 class _Legend(QWidget):

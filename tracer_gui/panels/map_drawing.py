@@ -30,18 +30,32 @@ def _box_around(at: QPointF, half_width: float, half_height: float) -> Box:
     return Box(at.x() - half_width, at.y() - half_height, at.x() + half_width, at.y() + half_height)
 
 
+class Placed:
+    """The cameras in one view of the map. It is kept until that moves, as a city has many."""
+
+    def __init__(self, session: Session, view: Viewport, area: QRectF) -> None:
+        self.view, self.area = view, area
+        self._shows = view.scale, view.to_widget(0, 0)
+        scale, (left, top) = self._shows
+        self.at = {
+            camera: QPointF(left + scale * x, top + scale * y)
+            for camera, (x, y) in session.layout.cameras.items()
+        }
+        self.visible = [c for c in session.investigation.map.cameras if area.contains(self.at[c.id])]
+
+    def is_current(self, area: QRectF) -> bool:
+        return (area, self._shows) == (self.area, (self.view.scale, self.view.to_widget(0, 0)))
+
+
 class MapDrawing:
     """One painting of the map, as the session stands."""
 
-    def __init__(self, painter: QPainter, session: Session, view: Viewport, area: QRectF) -> None:
-        self._painter, self._session, self._view, self._area = painter, session, view, area
+    def __init__(self, painter: QPainter, session: Session, placed: Placed) -> None:
+        self._painter, self._session = painter, session
+        self._view, self._area = placed.view, placed.area
+        self._at, self._visible = placed.at, placed.visible
         self._colours = colours()
         self._site = session.investigation.map
-        self._at = {
-            camera: QPointF(*view.to_widget(*point))
-            for camera, point in session.layout.cameras.items()
-        }
-        self._visible = [each for each in self._site.cameras if area.contains(self._at[each.id])]
         self._belief = {
             each.camera: each.probability
             for each in session.searches.expected
@@ -56,14 +70,13 @@ class MapDrawing:
             self._badges.setdefault(waypoint.moment.camera, []).append(waypoint.badge)
         self._wanted = {each.camera for each in session.searches.wanted}
         self._notable = {session.player.camera, *self._belief, *self._badges, *self._wanted}
-        self._crowded = len(self._visible) * _CROWD_PX2 > area.width() * area.height()
+        self._crowded = len(self._visible) * _CROWD_PX2 > self._area.width() * self._area.height()
 
     def draw(self) -> None:
         self._draw_links()
         detailed = [each for each in self._visible if not self._crowded or each.id in self._notable]
-        for camera in self._visible:
-            if self._crowded and camera.id not in self._notable:
-                self._draw_dot(camera.id, _MARKER_PX / 2)
+        if self._crowded:
+            self._draw_crowd([each.id for each in self._visible if each.id not in self._notable])
         for camera in detailed:
             self._draw_surround(camera)
         self._draw_legs()
@@ -75,17 +88,28 @@ class MapDrawing:
         """Where all the links would be a tangle, only the active camera's show."""
         active, layout = self._session.player.camera, self._session.layout
         has_roads = bool(layout.roads)
+        is_busy = has_roads or self._crowded
         pairs = {
             frozenset((link.source, link.target))
             for link in self._site.links
-            if link.source != link.target
+            if link.source != link.target and (not is_busy or active in (link.source, link.target))
         }
-        tangle = has_roads or self._crowded or len(pairs) > _MOST_LINKS_EACH * len(self._at)
+        tangle = is_busy or len(pairs) > _MOST_LINKS_EACH * len(self._at)
         for pair in pairs:
             if active in pair or not (tangle or pair & self._hollow):
                 faint = translucent(self._colours.faint, 1.0 if active in pair else 0.55)
                 self._painter.setPen(pen(faint, 1, dashed=has_roads))
                 self._painter.drawLine(*(self._at[camera] for camera in sorted(pair)))
+
+    def _draw_crowd(self, cameras: list[str]) -> None:
+        """Squares in one call, which is many times quicker than a circle each."""
+        solid = [self._at[camera] for camera in cameras if camera not in self._hollow]
+        square = pen(self._colours.muted, _MARKER_PX / 2)
+        square.setCapStyle(Qt.PenCapStyle.SquareCap)
+        self._painter.setPen(square)
+        self._painter.drawPoints(solid)
+        for camera in self._hollow.intersection(cameras):
+            self._draw_dot(camera, _MARKER_PX / 2)
 
     def _draw_surround(self, camera: Camera) -> None:
         painter, at = self._painter, self._at[camera.id]

@@ -30,13 +30,12 @@ def crop_image(jpeg: bytes) -> QImage:
 
 @dataclass(frozen=True)
 class Frame:
+    """`bounds` is in the recording's own pixels. The image may have been shrunk."""
+
     moment: Moment
     image: QImage
+    bounds: Box
     brightness: int
-
-    @property
-    def bounds(self) -> Box:
-        return Box(0, 0, self.image.width(), self.image.height())
 
 
 @dataclass(frozen=True)
@@ -45,9 +44,10 @@ class _Request:
     time_s: float
     brightness: int
     stored: Waypoint | None
+    width_px: int | None
 
 
-def _for_display(moment: Moment, pixels: Image, brightness: int) -> Frame:
+def _for_display(pixels: Image, brightness: int) -> QImage:
     """Brightness is a gamma curve, which lifts shadows without burning out lamps and plates."""
     if brightness:
         curve = 255 * np.linspace(0, 1, 256) ** (_GAMMA_PER_STEP**brightness)
@@ -55,7 +55,7 @@ def _for_display(moment: Moment, pixels: Image, brightness: int) -> Frame:
     pixels = np.ascontiguousarray(pixels)
     height, width = pixels.shape[:2]
     borrowed = QImage(pixels.data, width, height, 3 * width, QImage.Format.Format_BGR888)
-    return Frame(moment, borrowed.convertToFormat(QImage.Format.Format_RGB32), brightness)
+    return borrowed.convertToFormat(QImage.Format.Format_RGB32)
 
 
 class FrameReader:
@@ -64,7 +64,7 @@ class FrameReader:
     def __init__(self, investigation: Investigation) -> None:
         self._investigation = investigation
         self._playback: Playback | None = None
-        self._last: Frame | None = None
+        self._last: tuple[object, Frame] | None = None
 
     def frame(self, request: _Request) -> Frame | None:
         if self._investigation.site_problem:
@@ -73,26 +73,31 @@ class FrameReader:
             return None
         try:
             moment = self._opened().locate(request.camera, request.time_s)
-            return self.at(moment, request.brightness) if moment else None
+            return self.at(moment, request.brightness, request.width_px) if moment else None
         finally:  # reading a file can reveal damage or pauses, which the timeline should show
             self._investigation.spans[request.camera] = self._opened().spans(request.camera)
 
-    def at(self, moment: Moment, brightness: int) -> Frame:
-        last = self._last
-        if last is None or (last.moment, last.brightness) != (moment, brightness):
-            last = self._last = _for_display(moment, self._opened().read(moment), brightness)
-        return last
+    def at(self, moment: Moment, brightness: int, width_px: int | None = None) -> Frame:
+        wanted, playback = (moment, brightness, width_px), self._opened()
+        if self._last is None or self._last[0] != wanted:
+            image = _for_display(playback.read(moment, width_px), brightness)
+            recording = playback.recording(moment.recording)
+            bounds = Box(0, 0, recording.width, recording.height)
+            self._last = wanted, Frame(moment, image, bounds, brightness)
+        return self._last[1]
 
     def step(self, camera: str, time_s: float, frames: int) -> Moment | None:
         moment = self._opened().locate(camera, time_s)
         return self._opened().step(moment, frames) if moment else None
 
     def close(self) -> None:
+        """It opens again when next asked."""
+        self._last = None
         if self._playback:
             self._playback.close()
 
     def _opened(self) -> Playback:
-        self._playback = self._playback or self._investigation.playback()
+        self._playback = self._playback or self._investigation.playback(for_viewing=True)
         return self._playback
 
     @staticmethod
@@ -100,11 +105,15 @@ class FrameReader:
         pixels = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR) if jpeg else None
         if pixels is None:
             return None
-        return _for_display(moment, np.asarray(pixels, np.uint8), brightness)
+        image = _for_display(np.asarray(pixels, np.uint8), brightness)
+        return Frame(moment, image, Box(0, 0, image.width(), image.height()), brightness)
 
 
 class FrameFeed:
-    """Keeps one pane's `frame` in step with the player. With no frame, `problem` says why."""
+    """Keeps one pane's `frame` in step with the player. With no frame, `problem` says why.
+
+    While it plays, frames come only as wide as the pane `shows_px` them, which is quicker.
+    """
 
     def __init__(
         self,
@@ -118,6 +127,7 @@ class FrameFeed:
         self.pane = pane
         self.frame: Frame | None = None
         self.problem = ""
+        self.shows_px: int | None = None
         self._player = player
         self._searches = searches
         self._has_site = not investigation.site_problem
@@ -134,7 +144,9 @@ class FrameFeed:
 
     def refresh(self) -> None:
         if self.pane >= self._player.pane_count:
-            self._worker.drop_answers()
+            if self._requested or self.frame:
+                self._worker.drop_answers()
+                self._worker.request(self._reader.close, lambda _: None, self._fail)
             self._requested = self.frame = None
             return
         request = self._wanted()
@@ -173,8 +185,10 @@ class FrameFeed:
             self.refresh()
 
     def _wanted(self) -> _Request:
-        camera, time_s = self._player.pane_cameras[self.pane], self._player.time_s
-        return _Request(camera, time_s, self._player.brightness, self._stored(camera, time_s))
+        player = self._player
+        camera, time_s = player.pane_cameras[self.pane], player.time_s
+        width_px = self.shows_px if player.direction and not player.clip else None
+        return _Request(camera, time_s, player.brightness, self._stored(camera, time_s), width_px)
 
     def _stored(self, camera: str, time_s: float) -> Waypoint | None:
         """With no footage, a hit's saved frame also stands for its clip."""

@@ -81,7 +81,7 @@ class Stills:
     def _read(self, moment: Moment, jpeg: bytes, brightness: int) -> Still:
         frame = None
         with suppress(TracerError):  # the panel says that the footage is not available
-            frame = self._reader.at(moment, brightness)
+            frame = self._reader.at(moment, brightness, self._width_px)
         frame = frame or self._reader.stored(moment, jpeg, brightness)
         if frame is None:
             return Still(self._bounds_of(moment.recording), None)

@@ -41,7 +41,7 @@ def dialog_figures(screen: CaseScreen, script: Script) -> Iterator[Figure]:
 
 def new_case_figure(window: MainWindow, script: Script) -> Figure:
     """It leaves the open case."""
-    window.new_case.begin([Path(script.footage)])
+    window.new_case.begin(map(Path, script.footage))
     form = window.new_case.form
     assert form
     form.save_as.edit.setText(str(Path(script.case).with_stem("new")))

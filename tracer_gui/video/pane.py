@@ -170,6 +170,7 @@ class VideoPane(Zoomable):
     def _draw_picture(self, painter: QPainter, frame: Frame) -> None:
         image, target = frame.image, self._on_screen(frame.bounds)
         width_px = round(target.width() * self.devicePixelRatioF())
+        self.feed.shows_px = width_px if 0 < width_px < frame.bounds.width / 2 else None
         if width_px < image.width() / 2:  # the painter's own filter would skip pixels, and shimmer
             shrunk = self._shrunk
             if not shrunk or shrunk[0] is not frame or shrunk[1].width() != width_px:

@@ -9,10 +9,11 @@ from tracer_core.footage.photos import read_photo
 from tracer_core.model.errors import TracerError
 from tracer_core.model.picture import Box
 from tracer_core.model.plate_text import folded, plate_characters
-from tracer_core.model.plates import view_of, vote
+from tracer_core.model.plates import view_of
 from tracer_core.model.progress import OnProgress, Progress
 from tracer_core.model.vision import Vision
 from tracer_core.site.text_files import read_text
+from tracer_core.workflow.plates import plate_in
 
 
 @dataclass(frozen=True)
@@ -85,10 +86,9 @@ def _read(label: Label, vision: Vision) -> Reading:
     """The label only says which vehicle is meant. One that the detector misses is unread."""
     picture = read_photo(label.photo)
     (found,) = vision.detect([picture])
-    boxes = [found.box(row) for row in range(len(found))]
     vehicle = found.box_at(*label.box.centre)
     started_s = time.perf_counter()
-    plate = vote(vision.read_plates([view_of(picture, vehicle, boxes)])) if vehicle else None
+    plate = plate_in(view_of(picture, vehicle, found.every_box()), vision) if vehicle else None
     seconds = time.perf_counter() - started_s
     return Reading(label.photo.name, label.text, plate.text if plate else None, seconds)
 

@@ -118,8 +118,10 @@ class Case:
         if self._cited:  # a search may have weighed such a camera without citing its footage
             lost |= {each.camera.id for each in site.map.retired if not each.was_merged}
         with self._lock:
-            if (copy := copy.keeping(lost, self._copy)) != self._copy:
-                self._copy, self._edition = copy, None
+            # Taken even if equal: it shares the site's recordings, of which there may be many.
+            before, self._copy = self._copy, copy.keeping(lost, self._copy)
+            if self._copy != before:
+                self._edition = None
                 with suppress(CannotWrite), self._writing(()):
                     pass
 

@@ -17,9 +17,9 @@ from tracer_core.footage.seeking import PacketSource
 from tracer_core.model.picture import Image
 from tracer_core.model.recording import Span
 
-# About 30 frames of 1080p. Playing backward decodes from a keyframe again each time they run out.
-KEPT_FRAME_BYTES = 96 * 2**20
+KEPT_FRAME_BYTES = 24 * 2**20  # 8 frames of 1080p
 _KEYFRAMES_TRIED = 3
+_STEP_BACK = 30  # frames; further is a jump
 
 
 class DamagedVideo(UnreadableVideo):
@@ -33,7 +33,10 @@ class DamagedVideo(UnreadableVideo):
 
 
 class VideoReader:
-    """One open file, for one thread."""
+    """One open file, for one thread.
+
+    A decoder never gives back the memory of frames, so they are kept only once a read goes back.
+    """
 
     def __init__(self, path: Path, kept_frame_bytes: int = KEPT_FRAME_BYTES) -> None:
         self._path = path
@@ -46,16 +49,13 @@ class VideoReader:
         self._kept: OrderedDict[int, VideoFrame] = OrderedDict()
         self._upcoming: Iterator[tuple[int, VideoFrame]] = iter(())
         self._last: int | None = None  # None: the next read must seek
-        self._has_resized = self._needed_run_up = False
+        self._has_resized = self._needed_run_up = self._has_gone_back = False
         self._is_strict = True
 
     def close(self) -> None:
-        self.release_frames()
+        self._kept.clear()
         self._upcoming = iter(())
         self._source.close()
-
-    def release_frames(self) -> None:
-        self._kept.clear()
 
     def read(self, pts: int, width_px: int | None = None) -> Image:
         """With `width_px`, the picture is shrunk to that width if it is wider.
@@ -87,6 +87,7 @@ class VideoReader:
     def _decode_up_to(self, number: int) -> None:
         keyframe = self._table.keyframe_for(number)
         first = int(self._table.first_frames[keyframe])
+        self._has_gone_back |= self._last is not None and 0 < self._last - number <= _STEP_BACK
         # From the frame before the keyframe on, carrying on is no slower than seeking.
         if self._last is not None and first - 1 <= self._last < number and self._reach(number):
             return None
@@ -106,7 +107,7 @@ class VideoReader:
         raise DamagedVideo(self._path, self._index.span_of(min(first, number), int(stops[0])))
 
     def _start_at(self, keyframe: int, run_up: bool = False) -> None:
-        self.release_frames()
+        self._kept.clear()
         self._last = None
         if self._has_resized:  # the decoder may hold the wrong part's parameters
             self._has_resized = False
@@ -134,5 +135,6 @@ class VideoReader:
         self._last, self._kept[number] = number, frame
         self._has_resized |= (frame.width, frame.height) != self.shape.stored_size
         frame_bytes = sum(plane.buffer_size for plane in frame.planes)
-        while len(self._kept) > max(self._kept_frame_bytes // frame_bytes, 1):
+        most = self._kept_frame_bytes // frame_bytes if self._has_gone_back else 0
+        while len(self._kept) > max(most, 1):
             self._kept.popitem(last=False)

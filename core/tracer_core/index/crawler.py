@@ -6,6 +6,7 @@ Crawling imports torch, so the window's process passes a `CrawlWorker` as the mo
 
 import math
 from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
@@ -67,9 +68,15 @@ def crawl_piece(
     tracks: list[Track] = []
     problem, rest = "", piece
     while rest.duration_s > SLIVER_S:
-        watch = Watch(site, recording, vision, read_plates)
-        reached_s, error = _watch(timetable, rest, watch, lambda s: on_seconds(s - piece.start_s))
-        tracks += watch.finish()
+        describer = ThreadPoolExecutor(1, "describing")
+        try:
+            watch = Watch(site, recording, vision, read_plates, describer)
+            reached_s, error = _watch(
+                timetable, rest, watch, lambda s: on_seconds(s - piece.start_s)
+            )
+            tracks += watch.finish()
+        finally:
+            describer.shutdown(cancel_futures=True)
         done.append(replace(rest, end_s=reached_s))
         problem = problem or str(error or "")
         if isinstance(error, UnreadableFootage):

@@ -1,6 +1,7 @@
 """Turning an unbroken run of one camera's frames into tracks."""
 
 from collections import defaultdict, deque
+from concurrent.futures import Executor, Future
 
 from tracer_core.index.frames import DETECT_EVERY_S, Frame
 from tracer_core.index.gathering import Gathering
@@ -15,16 +16,26 @@ from tracer_core.vision.tracker import Tracker
 
 LONGEST_STILL_S = 10.0  # the detector looks this often though nothing moves
 BATCH = 4  # pictures that wait for the detector together, which keeps every core or a GPU busy
+MOST_UNDESCRIBED = 32  # each holds a few crops
 
 
 class Watch:
-    def __init__(self, site: Site, recording: Recording, vision: Vision, read_plates: bool) -> None:
-        self._vision, self._read_plates = vision, read_plates
+    """Vehicles that have left are described on the `describer`'s one thread, meanwhile."""
+
+    def __init__(
+        self,
+        site: Site,
+        recording: Recording,
+        vision: Vision,
+        read_plates: bool,
+        describer: Executor,
+    ) -> None:
+        self._vision, self._read_plates, self._describer = vision, read_plates, describer
         self._masks = site.camera(recording.camera).masks
         self._size = recording.width, recording.height
         self._tracker = Tracker()
         self._gatherings: defaultdict[int, Gathering] = defaultdict(Gathering)
-        self._tracks: list[Track] = []
+        self._tracks: list[Future[Track]] = []
         self._detected: deque[Frame] = deque(maxlen=2)
         self._waiting: list[Frame] = []
         self._to_detect: dict[Frame, Image] = {}
@@ -42,7 +53,7 @@ class Watch:
     def finish(self) -> list[Track]:
         self._catch_up()
         self._end(set(self._gatherings))
-        return self._tracks
+        return [track.result() for track in self._tracks]
 
     def _is_still(self, frame: Frame) -> bool:
         """A scene is detected twice before it is skipped, since one detection makes no track."""
@@ -80,4 +91,7 @@ class Watch:
     def _end(self, numbers: set[int]) -> None:
         for gathering in map(self._gatherings.pop, sorted(numbers)):
             if not gathering.is_too_brief:
-                self._tracks.append(gathering.track(self._vision, self._read_plates))
+                track = self._describer.submit(gathering.track, self._vision, self._read_plates)
+                self._tracks.append(track)
+        if len(self._tracks) > MOST_UNDESCRIBED:
+            self._tracks[-1 - MOST_UNDESCRIBED].result()

@@ -3,8 +3,9 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
+from statistics import fmean
 from typing import TypeVar
 
 import numpy as np
@@ -114,6 +115,17 @@ def vote(plates: Sequence[Plate | None]) -> Plate | None:
         if (vector := fingerprint_vector(plate)) is not None:
             pooled += vector * (0.1 + plate.confidence)
     return Plate(text if sure else None, confidence, clearest.crop_jpeg, fingerprint_of(pooled))
+
+
+def vote_on_one_picture(plates: Sequence[Plate | None]) -> Plate | None:
+    """Readings of the same pixels share their doubts, so agreeing makes them no surer."""
+    voted = vote(plates)
+    if voted is None or voted.text is None:
+        return voted
+    text = folded(voted.text)
+    agreeing = [p.confidence for p in plates if p and folded(p.text or p.guess) == text]
+    confidence = min(fmean(agreeing or [0.0]), voted.confidence)
+    return replace(voted, text=voted.text if confidence >= SURE else None, confidence=confidence)
 
 
 def plate_ratio(a: Plate | None, b: Plate | None) -> float:

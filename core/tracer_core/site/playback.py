@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from tracer_core.footage.container import UnreadableVideo
 from tracer_core.footage.packets import PacketIndex
-from tracer_core.footage.reader import DamagedVideo, VideoReader
+from tracer_core.footage.reader import KEPT_FRAME_BYTES, DamagedVideo, VideoReader
 from tracer_core.model.errors import DamagedFootage, TracerError, UnreadableFootage
 from tracer_core.model.picture import Box, Image
 from tracer_core.model.recording import Moment, Recording, Span
@@ -25,10 +25,10 @@ from tracer_core.site.frame_times import FrameTimes
 from tracer_core.site.reel import Gaps, Reel, Stretch
 from tracer_core.site.store import Site
 
-# An open file spares a search its reopening. Decoded frames cost far more memory, so only as many
-# files keep them as the window has panes.
-_OPEN_FILES = 8
-_FILES_KEEPING_FRAMES = READ_AT_ONCE = 4
+READ_AT_ONCE = 4
+# How many files stay open, and the bytes of frames that each may keep. An open file spares a search
+# its reopening. Playing backward decodes from a keyframe again each time the kept frames run out.
+_FOR_SEARCHING, _FOR_VIEWING = (6, KEPT_FRAME_BYTES), (1, 4 * KEPT_FRAME_BYTES)
 _SPANS_LISTED = 3
 # A length taken from a file's two ends is an estimate, so an intact file may seem this much short.
 _LENGTH_TOLERANCE_S = 1.2
@@ -41,8 +41,9 @@ class Playback:
     Whatever opens a file may raise `UnreadableFootage`. To carry on without it, `skip` it.
     """
 
-    def __init__(self, site: Site) -> None:
+    def __init__(self, site: Site, for_viewing: bool = False) -> None:
         self._site = site
+        self._open_files, self._kept_bytes = _FOR_VIEWING if for_viewing else _FOR_SEARCHING
         self._reels: dict[str, tuple[Gaps, Reel]] = {}
         self._readers: OrderedDict[int, VideoReader] = OrderedDict()
         self._checked: WeakKeyDictionary[PacketIndex, set[int]] = WeakKeyDictionary()
@@ -132,7 +133,7 @@ class Playback:
 
     def read_all(self, moments: Sequence[Moment]) -> list[Image]:
         """At most READ_AT_ONCE. Each file gets a thread, since one decoder uses one core."""
-        assert len(moments) <= READ_AT_ONCE
+        assert len(moments) <= READ_AT_ONCE <= self._open_files
         by_file = defaultdict(list)
         for moment in sorted(moments, key=lambda moment: moment.pts):
             by_file[self.recording(moment.recording)].append(moment)
@@ -254,12 +255,11 @@ class Playback:
 
     def _reader(self, recording: int) -> VideoReader:
         if recording not in self._readers:
-            self._readers[recording] = VideoReader(Path(self.recording(recording).path))
+            path = Path(self.recording(recording).path)
+            self._readers[recording] = VideoReader(path, self._kept_bytes)
         self._readers.move_to_end(recording)
-        if len(self._readers) > _OPEN_FILES:
+        if len(self._readers) > self._open_files:
             self._readers.popitem(last=False)[1].close()
-        for idle in list(self._readers.values())[:-_FILES_KEEPING_FRAMES]:
-            idle.release_frames()
         return self._readers[recording]
 
 

@@ -22,7 +22,7 @@ import openvino  # noqa: E402
 if TYPE_CHECKING:
     from torch import nn
 
-__all__ = ["CpuNetwork", "convert", "has_bf16", "is_intact", "openvino", "save"]
+__all__ = ["CpuNetwork", "convert", "has_bf16", "is_intact", "openvino", "save", "settings"]
 
 MODEL_FILE, WEIGHTS_FILE, CHECKSUM_FILE = "model.xml", "model.bin", "checksum.txt"
 EXAMPLE_PX = 224
@@ -31,6 +31,12 @@ STREAMS = 2  # more would seldom be filled, as a round of the search has four fr
 
 def has_bf16() -> bool:
     return "BF16" in openvino.Core().get_property("CPU", "OPTIMIZATION_CAPABILITIES")
+
+
+def settings(precision: str) -> dict[str, str]:
+    """Threads are not tied to cores, since they share those with decoding and other networks."""
+    hints = {"INFERENCE_PRECISION_HINT": precision, "PERFORMANCE_HINT": "LATENCY"}
+    return hints | {"ENABLE_CPU_PINNING": "NO"}
 
 
 def is_intact(folder: Path) -> bool:
@@ -107,15 +113,20 @@ class CpuNetwork:
     def _compile(self, shape: tuple[int, ...]) -> tuple[Any, Any]:
         """One queue gives a picture all cores. The other shares them out, so they wait less.
 
-        A fixed shape lets the compiler fold everything that depends on the size alone.
+        Only the first shape gets both, since each holds its own copy of the weights. A fixed
+        shape lets the compiler fold everything that depends on the size alone.
         """
         model = self._model.clone()
         model.reshape([1, *shape])
-        settings = {"INFERENCE_PRECISION_HINT": self._precision, "PERFORMANCE_HINT": "LATENCY"}
-        alone, abreast = (
-            openvino.AsyncInferQueue(self._core.compile_model(model, "CPU", settings | more))
-            for more in ({}, {"NUM_STREAMS": str(STREAMS)})
-        )
+
+        def queue(**more: str) -> Any:
+            chosen = settings(self._precision) | more
+            return openvino.AsyncInferQueue(self._core.compile_model(model, "CPU", chosen))
+
+        alone = queue()
+        if self._queues:
+            return alone, alone
+        abreast = queue(NUM_STREAMS=str(STREAMS))
         # Fewer threads may add up in another order, and company must not change a result.
         noise = {0: np.random.default_rng(0).integers(0, 256, shape, np.uint8)}
         is_same = np.array_equal(_run(alone, noise)[0], _run(abreast, noise)[0])

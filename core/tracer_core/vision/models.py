@@ -78,7 +78,7 @@ class Models:
     def _plates(self) -> "PlateReader":
         from tracer_core.vision.plates.reader import PlateReader
 
-        return PlateReader()
+        return PlateReader(bf16="bf16" in self.precision)
 
     def describe(self, crops: Sequence[Image]) -> Floats:
         squares = [detector.resized(crop, CROP_PX, CROP_PX) for crop in crops]

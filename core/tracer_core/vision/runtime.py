@@ -3,6 +3,7 @@
 import ctypes
 import os
 import sys
+import threading
 from collections.abc import Callable, Sequence
 
 from tracer_core.model.errors import TracerError
@@ -21,7 +22,10 @@ _DETECTOR, _EMBEDDER = range(2)
 
 
 class Runtime:
-    """`device` is "GPU" or "CPU". TRACER_DEVICE overrides the one that is `wanted`."""
+    """`device` is "GPU" or "CPU". TRACER_DEVICE overrides the one that is `wanted`.
+
+    One thread may detect while another embeds.
+    """
 
     device: str
     precision: str
@@ -36,6 +40,7 @@ class Runtime:
             )
         self._backends = detector, embedder
         self._networks: list[Network] = []
+        self._on_gpu = threading.Lock()  # recording a CUDA graph bears no other thread's work
         if wanted in ("auto", "cuda") and has_cuda():
             self._use_gpu(on_progress)
         elif wanted == "cuda":
@@ -53,12 +58,13 @@ class Runtime:
         return self._run(_EMBEDDER, pictures)
 
     def _run(self, which: int, pictures: Sequence[Image]) -> list[Floats]:
-        if self.device == "GPU":
-            try:
-                return self._networks[which](pictures)
-            except RuntimeError as error:  # torch's errors of memory, driver and hardware alike
-                problem = _gpu_problem(error)
-            self._leave_gpu(problem, ignore_progress)
+        with self._on_gpu:
+            if self.device == "GPU":
+                try:
+                    return self._networks[which](pictures)
+                except RuntimeError as error:  # torch's errors of memory, driver and hardware
+                    problem = _gpu_problem(error)
+                self._leave_gpu(problem, ignore_progress)
         return self._networks[which](pictures)
 
     def _use_gpu(self, on_progress: OnProgress) -> None:

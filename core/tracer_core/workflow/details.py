@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from tracer_core.model.audit import CaseDetails, HashedFile, SourcesHashed
 from tracer_core.model.errors import TracerError
 from tracer_core.model.progress import OnProgress, ignore_progress
-from tracer_core.site.hashes import UnreadableFile, hash_file, hash_of, stored_hashes
+from tracer_core.site.hashes import UnreadableFile, hash_file, hash_of
 from tracer_core.site.sqlite_file import CannotWrite
 
 if TYPE_CHECKING:
@@ -44,13 +44,11 @@ def hash_sources(
     if investigation.site_problem:
         return known
     new: dict[int, HashedFile] = {}
-    at_import = stored_hashes(investigation.site)
     try:
         for recording, _ in case.sources():
             if recording.id not in known:
                 with suppress(UnreadableFile, CannotWrite):
-                    found = at_import.get(recording.path)
-                    found = found or hash_of(investigation.site, recording, on_progress)
+                    found = hash_of(investigation.site, recording, on_progress)
                     name = Path(recording.path).name
                     new[recording.id] = HashedFile(name, found.size, found.sha256)
     finally:

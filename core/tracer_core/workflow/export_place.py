@@ -89,7 +89,7 @@ def _why_kept(investigation: Investigation, place: Path, kind: Kind) -> str | No
         start = file.read(len(_SQLITE))
     if start == _SQLITE:
         return "is a case or a site’s file"
-    if _identity(place) in map(_identity, _footage_files(investigation)):
+    if _identity(place) in map(_identity, map(Path, _footage_files(investigation))):
         return "is footage"
     if not start or kind in _REPLACED_FREELY or _was_exported(investigation, place):
         return None
@@ -107,17 +107,18 @@ def _site(investigation: Investigation) -> Site | None:
     return None if investigation.site_problem else investigation.site
 
 
-def _footage_files(investigation: Investigation) -> set[Path]:
+def _footage_files(investigation: Investigation) -> set[str]:
+    """As text: making a city's worth of paths takes seconds."""
     site = _site(investigation)
     recordings = (*investigation.case.recordings, *(site.recordings if site else ()))
-    return {Path(each.path) for each in recordings}
+    return {each.path for each in recordings}
 
 
 def _footage_folders(investigation: Investigation) -> set[Path]:
     """Those that were imported, and those that hold a recording."""
     site = _site(investigation)
     imported = footage_sources(site) if site else ()
-    return {*imported, *(file.parent for file in _footage_files(investigation))}
+    return {*imported, *map(Path, set(map(os.path.dirname, _footage_files(investigation))))}
 
 
 def _identity(path: Path) -> tuple[int, int] | Path:

@@ -1,12 +1,14 @@
 """An open case with its site and models: what the window and the command line work through."""
 
 import threading
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
+
+import numpy as np
 
 from tracer_core.case.store import Case
 from tracer_core.index.store import TrackStore
@@ -81,9 +83,9 @@ class Investigation:
             raise TracerError(f"This case's video is not available. {self.site_problem}")
         return self._site
 
-    def playback(self) -> Playback:
+    def playback(self, for_viewing: bool = False) -> Playback:
         """A new one, for the calling thread."""
-        return Playback(self.site)
+        return Playback(self.site, for_viewing)
 
     def trajectories(self) -> list[Trajectory]:
         return self.case.trajectories()
@@ -106,7 +108,7 @@ class Investigation:
             device = self.vision.start(report)
             if self._calibration is None:
                 self._calibration = site_calibration(site, self.vision, report)
-                _ = self._network
+                self._rehearse(report)
             return device
         finally:
             self._warming.release()
@@ -220,6 +222,20 @@ class Investigation:
             world = pixels if query.scope.sweep else indexed  # the index may lack its track
             events = search(query, policy, world, matcher, self._network, control, earlier)
             yield from Recorder(self.case, self.site, playback).record(events, earlier)
+
+    def _rehearse(self, on_progress: OnProgress) -> None:
+        """Do now what the first search would otherwise keep the analyst waiting for."""
+        import tracer_core.search.policies  # noqa: F401
+
+        on_progress(Progress("Getting ready to search"))
+        for link in self.site.map.links[:1]:
+            self._network.backward.geometry.way(link.source, link.target)
+        sizes = Counter((each.height, each.width, 3) for each in self.site.recordings)
+        for shape, _ in sizes.most_common(1):
+            blank = np.zeros(shape, np.uint8)
+            self.vision.detect([blank])
+            self.vision.describe([blank])
+            self.vision.read_plates([])
 
     @cached_property
     def _network(self) -> "RouteNetwork":

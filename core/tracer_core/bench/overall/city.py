@@ -12,13 +12,14 @@ import numpy as np
 
 from tracer_core.bench.overall.figures import Click
 from tracer_core.bench.videos import write_plain_video
-from tracer_core.model.network import Link, Point, SiteMap
+from tracer_core.model.network import Camera, Link, Point, SiteMap
 from tracer_core.model.progress import OnProgress, Progress
 from tracer_core.model.recording import Recording
 from tracer_core.simulate.site_files import write_map
 from tracer_core.site.store import Site
 
 QUIET_FILES, QUIET_S = 98, 880  # with the demo town's two files, 100 recordings and a day
+SPARE_CAMERAS = ("video1", "video2", "video3", "video4")  # out of town, with no footage or links
 _QUIET_BEFORE = 36  # in the first town
 _SPACING = 1.1  # of a town's width
 
@@ -75,7 +76,11 @@ class City:
             for n in numbers
             for road in town.roads
         )
-        return SiteMap("City", "UTC", tuple(cameras), tuple(links), tuple(roads))
+        apart = (
+            Camera(id_, id_, *(np.asarray(town.cameras[0].position) - size * (1, n / 4)).tolist())
+            for n, id_ in enumerate(SPARE_CAMERAS)
+        )
+        return SiteMap("City", "UTC", (*cameras, *apart), tuple(links), tuple(roads))
 
 
 def _id(camera: str, number: int) -> str:

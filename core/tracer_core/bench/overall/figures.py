@@ -16,11 +16,12 @@ class Click:
 class Script:
     """The first click's search runs to its end. The others are stopped after `stop_after_s`.
 
-    `videos` names the cameras that are only for seeking and playing, by id.
+    `videos` names the cameras that are only for seeking and playing, by id. `footage` is the
+    folders to start a new case from.
     """
 
     case: str
-    footage: str
+    footage: tuple[str, ...]
     clicks: tuple[Click, ...]
     videos: dict[str, str]
     stop_after_s: float = 3.0

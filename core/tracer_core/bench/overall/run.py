@@ -10,7 +10,7 @@ from pathlib import Path
 
 import msgspec
 
-from tracer_core.bench.overall.city import City
+from tracer_core.bench.overall.city import SPARE_CAMERAS, City
 from tracer_core.bench.overall.commands import Commands
 from tracer_core.bench.overall.figures import Click, Figure, Script
 from tracer_core.bench.overall.metering import run_module
@@ -28,7 +28,7 @@ from tracer_core.workflow.calibrate import site_calibration
 from tracer_core.workflow.cases import new_case_on_site
 from tracer_core.workflow.demo import import_town
 
-PANES = 4
+NEW_CASE_CAMERAS = 120  # at most: reading a whole city is timed once, as a command
 LEAST_ROUTE = 4  # later cameras that the first vehicle passes, where the town has such a vehicle
 
 
@@ -130,8 +130,8 @@ def _in_window(
 ) -> list[Figure]:
     largest = max(town.recordings, key=lambda recording: recording.width)
     start, folder, videos = format_time(clicks[0].time_s, "UTC"), commands.folder, {}
-    for pane, video in enumerate(islice(cycle(request.videos or [Path(largest.path)]), PANES)):
-        camera, copy = f"video{pane}", folder / "videos" / f"video{pane}{video.suffix}"
+    for camera, video in zip(SPARE_CAMERAS, cycle(request.videos or [Path(largest.path)])):
+        copy = folder / "videos" / f"{camera}{video.suffix}"
         copy.parent.mkdir(exist_ok=True)
         shutil.copyfile(video, copy)
         commands.run("footage", "add", commands.site, copy, "--camera", camera, "--start", start)
@@ -139,8 +139,7 @@ def _in_window(
     commands.run("footage", "hash", commands.site)
     case, script = folder / "window.tracer", folder / "script.json"
     new_case_on_site(case, commands.site)
-    script.write_bytes(
-        msgspec.json.encode(Script(str(case), str(folder / "footage"), clicks, videos))
-    )
+    footage = tuple(map(str, sorted((folder / "footage").iterdir())[:NEW_CASE_CAMERAS]))
+    script.write_bytes(msgspec.json.encode(Script(str(case), footage, clicks, videos)))
     run = run_module("tracer_gui.timing", [script, time.time()], folder / "home")
     return list(map(run.with_peak, msgspec.json.decode(run.output, type=list[Figure])))

@@ -3,6 +3,7 @@
 RapidOCR's own classes are not used. They log, may download, and hide the probabilities.
 """
 
+import os
 from typing import Any
 
 import numpy as np
@@ -18,15 +19,16 @@ STRIDE_PX = 32  # the finder takes pictures whose sides are multiples of this
 class TextNetworks:
     """`symbols` names the columns of `spell`. The first is CTC's blank."""
 
-    def __init__(self) -> None:
+    def __init__(self, bf16: bool) -> None:
         core = cpu.openvino.Core()
         finder, speller = map(core.read_model, reader_files())
         listed = speller.get_rt_info()["framework"]["character"].astype(str)
         self.symbols: list[str] = ["", *listed.removesuffix("\n").split("\n"), " "]
-        # In full precision, so that a plate reads the same on every machine.
-        settings = {"INFERENCE_PRECISION_HINT": "f32", "PERFORMANCE_HINT": "LATENCY"}
-        self._finder = core.compile_model(finder, "CPU", settings)
-        self._speller = core.compile_model(speller, "CPU", settings)
+        # Finding is most of the cost, and gains little from all cores. Spelling stays exact.
+        precision, threads = "bf16" if bf16 else "f32", max((os.cpu_count() or 1) // 2, 1)
+        quick = cpu.settings(precision) | {"INFERENCE_NUM_THREADS": str(threads)}
+        self._finder = core.compile_model(finder, "CPU", quick)
+        self._speller = core.compile_model(speller, "CPU", cpu.settings("f32"))
 
     def find(self, picture: Image) -> Floats:
         """For each pixel, the chance that it lies in the core of a line."""

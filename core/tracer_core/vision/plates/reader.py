@@ -8,7 +8,7 @@ import cv2
 
 from tracer_core.model.picture import Image
 from tracer_core.model.plate_text import folded
-from tracer_core.model.plates import SURE, Plate, PlateView
+from tracer_core.model.plates import SURE, Plate, PlateView, vote_on_one_picture
 from tracer_core.vision.plates.fingerprint import fingerprint
 from tracer_core.vision.plates.layout import rows_at
 from tracer_core.vision.plates.lines import Line, cut_out, enclosing, find_lines, strip_of
@@ -22,12 +22,8 @@ from tracer_core.vision.plates.wording import plausibility
 # The side of a square as large as the picture that the finder sees. Most plates show at the
 # first; the second is for a lorry's, and is tried only on a picture with the detail for it.
 _LOOKS_PX = (320, 640)
-_FURTHER_LOOKS_PX = (
-    320,
-    450,
-    640,
-    900,
-)  # a line missed at one size may show at the next
+_FURTHER_LOOKS_PX = (320, 450, 640, 900)  # a line missed at one size may show at the next
+_SOLE_ZOOMS = (1, 1.2, 1.45)
 _MOST_ENLARGED = 2.5
 _TEXT_PX, _TEXT_MOST_PX = 1280, 1920
 _LEAST_SHARE, _WIDEST_BADGE = 0.04, 0.11  # of the vehicle's width
@@ -69,8 +65,8 @@ class _Candidate:
 
 
 class PlateReader:
-    def __init__(self) -> None:
-        self._networks = TextNetworks()
+    def __init__(self, bf16: bool = False) -> None:
+        self._networks = TextNetworks(bf16)
         self._speller = Speller(self._networks)
 
     def read_plates(self, views: Sequence[PlateView]) -> list[Plate | None]:
@@ -91,10 +87,21 @@ class PlateReader:
         return [each for each in said if each]
 
     def _read(self, view: PlateView) -> Plate | None:
+        """A sole picture is read at several sizes, as it has no other frames to outvote a slip."""
         is_large = math.prod(view.crop.shape[:2]) > _LOOKS_PX[0] ** 2
-        found = self._search(view, _LOOKS_PX if is_large else _LOOKS_PX[:1], _USUAL)
-        if view.is_sole and not found:
-            found = self._search(view, _FURTHER_LOOKS_PX, _FURTHER)
+        looks_px = _LOOKS_PX if is_large else _LOOKS_PX[:1]
+        plates = [
+            self._best(view, self._search(view, [zoom * px for px in looks_px], _USUAL))
+            for zoom in (_SOLE_ZOOMS if view.is_sole else (1,))
+        ]
+        if not view.is_sole:
+            return plates[0]
+        voted = vote_on_one_picture(plates)
+        if plates[0] or (voted and voted.text):
+            return voted
+        return self._best(view, self._search(view, _FURTHER_LOOKS_PX, _FURTHER)) or voted
+
+    def _best(self, view: PlateView, found: Sequence[_Candidate]) -> Plate | None:
         if not found:
             return None
         best, *rivals = sorted(found, key=lambda candidate: -candidate.merit)
@@ -105,7 +112,7 @@ class PlateReader:
         )
         return self._plate(view, best, contested)
 
-    def _search(self, view: PlateView, looks_px: Sequence[int], least: _Least) -> list[_Candidate]:
+    def _search(self, view: PlateView, looks_px: Sequence[float], least: _Least) -> list[_Candidate]:
         side_px = math.sqrt(view.crop.shape[0] * view.crop.shape[1])
         most = min(_MOST_ENLARGED, _TEXT_PX / max(view.crop.shape))
         found: list[_Candidate] = []
