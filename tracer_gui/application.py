@@ -1,6 +1,5 @@
 """Setting up Qt for the process and running the window."""
 
-import gc
 import os
 import signal
 import sys
@@ -9,7 +8,9 @@ from pathlib import Path
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox
 
+from tracer_core.model.heap import share_one_heap
 from tracer_core.model.log_file import explain
+from tracer_gui.garbage import collect_on_this_thread
 from tracer_gui.look import theme
 from tracer_gui.look.plain_text import show_message
 from tracer_gui.window import MainWindow
@@ -32,13 +33,14 @@ def run(case_path: Path | None, demo: bool) -> int:
 
 def start(case_path: Path | None, demo: bool) -> tuple[QApplication, MainWindow]:
     """Shows the window, which lives only as long as the caller holds it."""
+    share_one_heap()
     forget_opencv_qt_paths()
     app = QApplication(sys.argv[:1])
     app.setApplicationName("Tracer")
     app.setDesktopFileName("tracer")  # so that Linux shows the launcher entry's icon
     app.setWindowIcon(theme.app_icon())
     theme.follow_system(app)
-    _collect_garbage_on_this_thread(app)
+    collect_on_this_thread(app)
     sys.setswitchinterval(_SWITCH_S)
 
     window = MainWindow()
@@ -62,22 +64,3 @@ def _show_uncaught_errors(window: MainWindow) -> None:
             show_message(window, "Something went wrong", message)
 
     sys.excepthook = show
-
-
-def _collect_garbage_on_this_thread(app: QApplication) -> None:
-    """Python collects cycles on whichever thread is running, and Qt objects must die on this one.
-
-    The timer also gives Python its turn to handle Ctrl+C while Qt is idle.
-    """
-
-    def collect() -> None:
-        counts, thresholds = gc.get_count(), gc.get_threshold()
-        due = [age for age in range(3) if thresholds[age] and counts[age] > thresholds[age]]
-        if due:
-            gc.collect(max(due))
-
-    gc.freeze()  # imported modules never die, and scanning them would stall the window
-    gc.disable()
-    timer = QTimer(app)
-    timer.timeout.connect(collect)
-    timer.start(500)

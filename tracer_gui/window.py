@@ -1,6 +1,5 @@
 """The main window: it moves between the start screen, waiting, and an open case."""
 
-import gc
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -13,6 +12,7 @@ from tracer_core.model.progress import OnProgress
 from tracer_core.workflow.cases import CASE_SUFFIX
 from tracer_core.workflow.recent import recent_cases
 from tracer_gui.case_screen import CaseScreen
+from tracer_gui.garbage import SparedFromCollection
 from tracer_gui.importing.adding import AddFootageDialog
 from tracer_gui.importing.finishing import finish_in_background
 from tracer_gui.importing.new_case_flow import NewCaseFlow
@@ -164,11 +164,11 @@ class MainWindow(QMainWindow):
 
     def _show_case(self) -> None:
         opened = self._opened.pop()
-        gc.freeze()  # or each full collection would scan every recording, and stall the window
         session = Session(opened)
         session.site_changed.listen(self._reopen)
         menu = [*self._openers, self._close_case, self._quit]
         self.case = CaseScreen(session, menu, self._keys)
+        SparedFromCollection(self.case, session)
         self._screens.addWidget(self.case)
         self._switch_to(self.case)
         self.case.setFocus()
@@ -192,7 +192,6 @@ class MainWindow(QMainWindow):
         case, self.case = self.case, None
         self.setWindowTitle("Tracer")
         if case:
-            gc.unfreeze()
             case.session.stop()
             self._closing.start_thread(case.session.close)
             self._screens.removeWidget(case)

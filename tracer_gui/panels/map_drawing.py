@@ -41,7 +41,9 @@ class Placed:
             camera: QPointF(left + scale * x, top + scale * y)
             for camera, (x, y) in session.layout.cameras.items()
         }
-        self.visible = [c for c in session.investigation.map.cameras if area.contains(self.at[c.id])]
+        self.visible = [
+            c for c in session.investigation.map.cameras if area.contains(self.at[c.id])
+        ]
 
     def is_current(self, area: QRectF) -> bool:
         return (area, self._shows) == (self.area, (self.view.scale, self.view.to_widget(0, 0)))

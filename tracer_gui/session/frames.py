@@ -22,7 +22,7 @@ NO_SITE = "The footage is not available. Select a hit to see the frame saved wit
 _GAMMA_PER_STEP = 0.82
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=256)
 def crop_image(jpeg: bytes) -> QImage:
     """Background threads call this as crops arrive, so that painting finds them decoded."""
     return QImage.fromData(jpeg)

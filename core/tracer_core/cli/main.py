@@ -3,6 +3,7 @@
 import io
 import sys
 
+from tracer_core.model.heap import share_one_heap
 from tracer_core.model.log_file import explain, start_log
 from tracer_core.model.system_libraries import how_to_install, missing_libraries
 
@@ -12,6 +13,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):  # Windows would pipe text in a legacy code page
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     start_log("a command")
+    share_one_heap()
     try:
         _run()
     except Exception as error:

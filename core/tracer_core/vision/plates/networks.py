@@ -14,6 +14,8 @@ from tracer_core.vision.plates.files import reader_files
 
 LINE_HEIGHT_PX = 48
 STRIDE_PX = 32  # the finder takes pictures whose sides are multiples of this
+# OpenVINO keeps what it prepared for each size of picture. More is a tenth quicker, for 100 MB.
+_FEW_SHAPES = {"CPU_RUNTIME_CACHE_CAPACITY": "300"}
 
 
 class TextNetworks:
@@ -27,8 +29,8 @@ class TextNetworks:
         # Finding is most of the cost, and gains little from all cores. Spelling stays exact.
         precision, threads = "bf16" if bf16 else "f32", max((os.cpu_count() or 1) // 2, 1)
         quick = cpu.settings(precision) | {"INFERENCE_NUM_THREADS": str(threads)}
-        self._finder = core.compile_model(finder, "CPU", quick)
-        self._speller = core.compile_model(speller, "CPU", cpu.settings("f32"))
+        self._finder = core.compile_model(finder, "CPU", quick | _FEW_SHAPES)
+        self._speller = core.compile_model(speller, "CPU", cpu.settings("f32") | _FEW_SHAPES)
 
     def find(self, picture: Image) -> Floats:
         """For each pixel, the chance that it lies in the core of a line."""

@@ -112,7 +112,9 @@ class PlateReader:
         )
         return self._plate(view, best, contested)
 
-    def _search(self, view: PlateView, looks_px: Sequence[float], least: _Least) -> list[_Candidate]:
+    def _search(
+        self, view: PlateView, looks_px: Sequence[float], least: _Least
+    ) -> list[_Candidate]:
         side_px = math.sqrt(view.crop.shape[0] * view.crop.shape[1])
         most = min(_MOST_ENLARGED, _TEXT_PX / max(view.crop.shape))
         found: list[_Candidate] = []
