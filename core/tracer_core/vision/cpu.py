@@ -6,6 +6,7 @@ import tempfile
 import warnings
 import zlib
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -95,9 +96,13 @@ class CpuNetwork:
 
     def __init__(self, folder: Path, bf16: bool) -> None:
         self._core = openvino.Core()
-        self._model = self._core.read_model(folder / MODEL_FILE)
+        self._file = folder / MODEL_FILE
         self._precision = "bf16" if bf16 else "f32"
         self._queues: dict[tuple[int, ...], tuple[Any, Any]] = {}
+
+    @cached_property
+    def _model(self) -> Any:
+        return self._core.read_model(self._file)
 
     def __call__(self, pictures: Sequence[Image]) -> list[Floats]:
         outputs: dict[int, Floats] = {}

@@ -2,6 +2,7 @@
 
 import platform
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -11,36 +12,64 @@ from tracer_core.vision import cpu
 from tracer_core.vision.cpu import openvino
 from tracer_core.vision.scatter import scatter
 
-RECIPE = 4  # raise it whenever the result would differ
 # Of the 127 that fit: without VNNI a processor adds pairs of products in 16 bits, and overflows.
 LARGEST_WEIGHT = 63
-# Faint detail is lost if these are rounded: they would cause a third of all the boxes' error.
-EXACT_LAYERS, EXACT_SUMS = ("model.bn1", "layer1.0.bn1", "layer1.0.downsample"), ("layer1.0",)
 PICTURES = 4  # drawn ones, which need no download and give each computer the same model
+DECODER_LAYERS = 6
 _ops = openvino.opset13
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """Change its `name` whenever the result would differ. What is `exact` is not rounded."""
+
+    name: str
+    decoder_layers: int = DECODER_LAYERS
+    exact_layers: tuple[str, ...] = ()
+    exact_sums: tuple[str, ...] = ()
+
+
+# DETR was trained to answer after each decoder layer, and finds as many vehicles with fewer.
+QUICK = Recipe("quick-2", decoder_layers=4)
+# For the tracker. Rounding the first layers loses faint detail, and causes a third of the jitter.
+STEADY = Recipe(
+    "steady-1",
+    exact_layers=("model.bn1", "layer1.0.bn1", "layer1.0.downsample"),
+    exact_sums=("layer1.0",),
+)
 
 
 def is_usable() -> bool:
     return platform.machine().lower() in ("x86_64", "amd64")
 
 
-def quantised(converted: Path) -> Path:
+def quantised(converted: Path, recipe: Recipe) -> Path:
     """The folder of that model's int8 form, made if it is missing or damaged."""
-    folder = converted.with_name(f"{converted.name}-int8-{RECIPE}")
+    folder = converted.with_name(f"{converted.name}-int8-{recipe.name}")
     if not cpu.is_intact(folder):
         model = openvino.Core().read_model(converted / cpu.MODEL_FILE)
-        _quantise(model)
+        _shorten_decoder(model, recipe.decoder_layers)
+        _quantise(model, recipe)
         cpu.save(model, folder)
     return folder
 
 
-def _quantise(model: Any) -> None:
-    """In place: all but the first convolutions, and the transformer's feed-forward layers."""
+def _shorten_decoder(model: Any, layers: int) -> None:
+    def end_of(layer: int) -> Any:
+        name = f"decoder.layers.{layer - 1}.final_layer_norm"
+        return [node for node in model.get_ordered_ops() if name in node.friendly_name][-1]
+
+    if layers < DECODER_LAYERS:
+        end_of(DECODER_LAYERS).output(0).replace(end_of(layers).output(0))
+
+
+def _quantise(model: Any, recipe: Recipe) -> None:
+    """In place: the convolutions, and the transformer's feed-forward layers."""
     layers = [node for node in model.get_ordered_ops() if _is_heavy(node)]
     _read_bgr(layers[0])
-    layers = [layer for layer in layers if not _is_among(layer, EXACT_LAYERS)]
-    sources = {each.node.name: each for each in (layer.input_value(0) for layer in layers)}
-    sources |= {each.node.name: each for each in _summed_branches(model)}
+    layers = [layer for layer in layers if not _is_among(layer, recipe.exact_layers)]
+    sources = {each.node.name: each for each in map(_source, layers)}
+    sources |= {each.node.name: each for each in _summed_branches(model, recipe.exact_sums)}
     ranges = _ranges(model, list(sources.values()))
     for source, (low, high) in zip(sources.values(), ranges, strict=True):
         _round_values(source, low, high)
@@ -70,10 +99,16 @@ def _is_among(node: Any, names: tuple[str, ...]) -> bool:
     return any(name in node.friendly_name for name in names)
 
 
-def _summed_branches(model: Any) -> Iterator[Any]:
+def _source(layer: Any) -> Any:
+    """Where its input is rounded: before any pooling, which is then in integers too."""
+    source = layer.input_value(0)
+    return source.node.input_value(0) if source.node.get_type_name() == "MaxPool" else source
+
+
+def _summed_branches(model: Any, exact: tuple[str, ...]) -> Iterator[Any]:
     """Convolutions' results that join a shortcut. Rounded too, their sum stays in integers."""
     for node in model.get_ordered_ops():
-        if node.get_type_name() == "Convolution" and not _is_among(node, EXACT_SUMS):
+        if node.get_type_name() == "Convolution" and not _is_among(node, exact):
             [biased] = (each.get_node() for each in node.output(0).get_target_inputs())
             readers = biased.output(0).get_target_inputs()
             if all(each.get_node().get_type_name() == "Add" for each in readers):

@@ -45,10 +45,14 @@ class Models:
         return self.runtime.precision
 
     def detect(self, frames: Sequence[Image]) -> list[Detections]:
+        """Its boxes are steady enough to track from frame to frame."""
+        return self._detect(frames, steadily=True)
+
+    def _detect(self, frames: Sequence[Image], steadily: bool) -> list[Detections]:
         sizes = [(frame.shape[1], frame.shape[0]) for frame in frames]
         with ThreadPoolExecutor(1) as meanwhile:
             lights = meanwhile.map(light_of, frames)
-            proposals = self.runtime.detect([detector.fit(frame) for frame in frames])
+            proposals = self.runtime.detect([detector.fit(frame) for frame in frames], steadily)
         least = self.choice.least_score
         found = (detector.vehicles(p, *s, least) for p, s in zip(proposals, sizes, strict=True))
         return [
@@ -57,7 +61,7 @@ class Models:
         ]
 
     def examine(self, frames: Sequence[Image]) -> list[Detections]:
-        found = self.detect(frames)
+        found = self._detect(frames, steadily=False)
         crops = [
             Box(*box).crop(frame)
             for frame, each in zip(frames, found, strict=True)

@@ -18,7 +18,7 @@ Network = Callable[[Sequence[Image]], list[Floats]]
 
 DEVICES = ("auto", "cuda", "cpu", "cpu-fp32", "cpu-bf16", "cpu-int8")
 CUDA_FRAMES, CUDA_CROPS = 4, 32
-_DETECTOR, _EMBEDDER = range(2)
+_DETECTOR, _EMBEDDER, _STEADY_DETECTOR = range(3)
 
 
 class Runtime:
@@ -51,8 +51,9 @@ class Runtime:
         else:
             self._use_cpu(wanted, on_progress)
 
-    def detect(self, pictures: Sequence[Image]) -> list[Floats]:
-        return self._run(_DETECTOR, pictures)
+    def detect(self, pictures: Sequence[Image], steadily: bool = False) -> list[Floats]:
+        """`steadily` finds no more vehicles, but its boxes jitter less, which a tracker needs."""
+        return self._run(_STEADY_DETECTOR if steadily else _DETECTOR, pictures)
 
     def embed(self, pictures: Sequence[Image]) -> list[Floats]:
         return self._run(_EMBEDDER, pictures)
@@ -82,6 +83,7 @@ class Runtime:
             except RuntimeError as error:
                 self._leave_gpu(_gpu_problem(error), on_progress)
                 return
+        self._networks.append(self._networks[_DETECTOR])
         self.device, self.precision = "GPU", "fp16"
 
     def _leave_gpu(self, problem: str, on_progress: OnProgress) -> None:
@@ -96,12 +98,16 @@ class Runtime:
         from tracer_core.vision import cpu, int8
 
         detector, embedder = self._backends
-        detect = _on_cpu(detector, wanted, on_progress)
+        detect = steady = _on_cpu(detector, wanted, on_progress)
         precision = "bf16" if _in_bf16(wanted) else "fp32"
         if detector.suits_int8 and wanted not in ("cpu-fp32", "cpu-bf16") and int8.is_usable():
-            folder = int8.quantised(cache_folder() / detector.key)
-            detect, precision = cpu.CpuNetwork(folder, _in_bf16(wanted)), f"int8 and {precision}"
-        self._networks = [detect, _on_cpu(embedder, wanted, on_progress)]
+            converted = cache_folder() / detector.key
+            detect, steady = (
+                cpu.CpuNetwork(int8.quantised(converted, each), _in_bf16(wanted))
+                for each in (int8.QUICK, int8.STEADY)
+            )
+            precision = f"int8 and {precision}"
+        self._networks = [detect, _on_cpu(embedder, wanted, on_progress), steady]
         self.device, self.precision = "CPU", precision
 
 

@@ -233,7 +233,7 @@ class Investigation:
         sizes = Counter((each.height, each.width, 3) for each in self.site.recordings)
         for shape, _ in sizes.most_common(1):
             blank = np.zeros(shape, np.uint8)
-            self.vision.detect([blank])
+            self.vision.examine([blank])
             self.vision.describe([blank])
             self.vision.read_plates([])
 
