@@ -15,6 +15,7 @@ from tracer_core.model.plates import (
     plate_ratio,
     view_of,
     vote,
+    vote_on_one_picture,
 )
 
 AXES = np.eye(FINGERPRINT_SIZE)
@@ -142,3 +143,10 @@ def test_other_plates_do_not_fit(typed, text):
 def test_a_bad_pattern_says_what_is_wrong(typed, cause):
     with pytest.raises(TracerError, match=cause):
         PlatePattern(typed)
+
+
+def test_doubtful_readings_of_one_picture_do_not_add_up_to_a_sure_one():
+    doubtful = [Plate(None, 0.65, guess="AB12CDE")] * 3
+    assert vote(doubtful).text == "AB12CDE"
+    assert vote_on_one_picture(doubtful).text is None
+    assert vote_on_one_picture([None, Plate("AB12CDE", 0.9), doubtful[0]]).text == "AB12CDE"

@@ -5,6 +5,7 @@ import pytest
 import torch
 
 from tracer_core.vision.cuda import CudaNetwork
+from tracer_core.vision.cuts import Cut
 from tracer_core.vision.embedder import EmbedderNetwork
 from tracer_core.vision.features import CROP_PX
 from tracer_core.vision.networks import DetectorNetwork
@@ -24,8 +25,9 @@ def test_half_precision_agrees_with_fp32_in_any_company(network, is_recordable):
         expected = [module(torch.from_numpy(picture[None]))[0].numpy() for picture in pictures]
 
     on_gpu = CudaNetwork(module, 3, is_recordable)
-    together = on_gpu(pictures)
+    cuts = [Cut(picture, picture.shape[1::-1]) for picture in pictures]
+    together = on_gpu(cuts)
 
-    for picture, output, exact in zip(pictures, together, expected, strict=True):
+    for cut, output, exact in zip(cuts, together, expected, strict=True):
         np.testing.assert_allclose(output, exact, atol=0.02 * np.abs(exact).max())
-        np.testing.assert_array_equal(on_gpu([picture])[0], output)
+        np.testing.assert_array_equal(on_gpu([cut])[0], output)

@@ -23,6 +23,7 @@ from tracer_core.model.progress import OnProgress, Progress
 from tracer_core.vision import detector
 from tracer_core.vision.backends import Backend, detector_backend, embedder_backend
 from tracer_core.vision.choice import ModelChoice, remembered_choice
+from tracer_core.vision.cuts import Cut
 from tracer_core.vision.embedder import EmbedderNetwork
 from tracer_core.vision.features import CROP_PX
 from tracer_core.vision.models import Models
@@ -153,11 +154,12 @@ def _examine(models: Models, drawn: Sequence[Box], frames: Sequence[Image]) -> i
 def _agreement(
     runtime: Runtime, detect: nn.Module, embed: nn.Module, frames: Sequence[Image]
 ) -> tuple[float, float]:
-    fitted = [detector.fit(frame) for frame in frames]
-    exact = [_run(detect, [picture], "cpu")[0] for picture in fitted]
+    exact = [_run(detect, [detector.fit(frame)], "cpu")[0] for frame in frames]
+    fitted = [Cut(frame, detector.fitted_size(frame)) for frame in frames]
     error = np.abs(np.array(runtime.detect(fitted)) - exact).mean()
-    squares = [detector.resized(frame, CROP_PX, CROP_PX) for frame in frames]
-    cosines = (unit(np.array(runtime.embed(squares))) * unit(_run(embed, squares, "cpu"))).sum(1)
+    squares = [Cut(frame, (CROP_PX, CROP_PX)) for frame in frames]
+    exact_features = unit(_run(embed, [square.picture for square in squares], "cpu"))
+    cosines = (unit(np.array(runtime.embed(squares))) * exact_features).sum(1)
     return float(error), float(cosines.min())
 
 

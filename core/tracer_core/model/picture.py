@@ -1,5 +1,6 @@
 """Pictures and boxes on them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -47,10 +48,13 @@ class Box:
         return self.x1 <= x <= self.x2 and self.y1 <= y <= self.y2
 
     def crop(self, image: Image) -> Image:
-        """The pixels under the box: always at least one, and never past the image's edge."""
-        height, width = image.shape[:2]
+        return image[self.slices(image.shape)]
+
+    def slices(self, shape: Sequence[int]) -> tuple[slice, slice]:
+        """The rows and columns under the box: at least one, and never past the image's edge."""
+        height, width = shape[:2]
         left, top = min(max(round(self.x1), 0), width - 1), min(max(round(self.y1), 0), height - 1)
-        return image[top : max(round(self.y2), top + 1), left : max(round(self.x2), left + 1)]
+        return slice(top, max(round(self.y2), top + 1)), slice(left, max(round(self.x2), left + 1))
 
 
 def intersections(first: Floats, second: Floats) -> Floats:

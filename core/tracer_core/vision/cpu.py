@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from tracer_core.model.errors import TracerError
-from tracer_core.model.picture import Floats, Image
-from tracer_core.vision.batches import by_shape
+from tracer_core.model.picture import Floats
+from tracer_core.vision.cuts import Cut, by_size
 
 # Importing OpenVINO reports to its maker unless this package fails to import.
 sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
@@ -104,16 +104,17 @@ class CpuNetwork:
     def _model(self) -> Any:
         return self._core.read_model(self._file)
 
-    def __call__(self, pictures: Sequence[Image]) -> list[Floats]:
+    def __call__(self, cuts: Sequence[Cut]) -> list[Floats]:
         outputs: dict[int, Floats] = {}
-        for shape, indices in by_shape(pictures).items():
+        for (width, height), indices in by_size(cuts).items():
+            shape = height, width, 3
             if shape not in self._queues:
                 self._queues[shape] = self._compile(shape)
             alone, abreast = self._queues[shape]
             odd = len(indices) % STREAMS
             for queue, part in ((alone, indices[:odd]), (abreast, indices[odd:])):
-                outputs |= _run(queue, {index: pictures[index] for index in part})
-        return [outputs[index] for index in range(len(pictures))]
+                outputs |= _run(queue, {index: cuts[index] for index in part})
+        return [outputs[index] for index in range(len(cuts))]
 
     def _compile(self, shape: tuple[int, ...]) -> tuple[Any, Any]:
         """One queue gives a picture all cores. The other shares them out, so they wait less.
@@ -133,19 +134,20 @@ class CpuNetwork:
             return alone, alone
         abreast = queue(NUM_STREAMS=str(STREAMS))
         # Fewer threads may add up in another order, and company must not change a result.
-        noise = {0: np.random.default_rng(0).integers(0, 256, shape, np.uint8)}
+        pixels = np.random.default_rng(0).integers(0, 256, shape, np.uint8)
+        noise = {0: Cut(pixels, (shape[1], shape[0]))}
         is_same = np.array_equal(_run(alone, noise)[0], _run(abreast, noise)[0])
         return alone, abreast if is_same else alone
 
 
-def _run(queue: Any, pictures: Mapping[int, Image]) -> dict[int, Floats]:
+def _run(queue: Any, cuts: Mapping[int, Cut]) -> dict[int, Floats]:
     outputs: dict[int, Floats] = {}
 
     def keep(request: Any, index: int) -> None:
         outputs[index] = request.get_output_tensor().data[0].copy()
 
     queue.set_callback(keep)
-    for index, picture in pictures.items():
-        queue.start_async(picture[None], index)
+    for index, cut in cuts.items():
+        queue.start_async(cut.picture[None], index)
     queue.wait_all()
     return outputs

@@ -1,6 +1,7 @@
 """Fitting a frame to the detector, and reading vehicles out of its proposals."""
 
 import math
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
@@ -18,18 +19,25 @@ SAME_VEHICLE_OVERLAP = 0.6
 NESTED_OVERLAP, NESTED_SHARE = 0.4, 0.95  # a smaller box than this may be a car before a bus
 
 
-def fit(frame: Image) -> Image:
-    """The frame at the detector's size, in about its own proportions."""
+def fitted_size(frame: Image) -> tuple[int, int]:
+    """The width and height at which the detector sees it, in about its own proportions."""
     height, width = frame.shape[:2]
     scale = math.sqrt(INPUT_PIXELS / (width * height))
-    size = [max(round(side * scale / STRIDE), 1) * STRIDE for side in (width, height)]
-    return resized(frame, *size)
+    across, down = (max(round(side * scale / STRIDE), 1) * STRIDE for side in (width, height))
+    return across, down
+
+
+def fit(frame: Image) -> Image:
+    return resized(frame, *fitted_size(frame))
+
+
+def whole_factor(shape: Sequence[int], width: int, height: int) -> int:
+    """Averaging by it first is fast, and leaves too little for the second step to alias."""
+    return min(shape[1] // width, shape[0] // height)
 
 
 def resized(image: Image, width: int, height: int) -> Image:
-    # Averaging by a whole factor is fast, and leaves too little for the second step to alias.
-    factor = min(image.shape[1] // width, image.shape[0] // height)
-    if factor > 1:
+    if (factor := whole_factor(image.shape, width, height)) > 1:
         image = np.asarray(
             cv2.resize(image, None, fx=1 / factor, fy=1 / factor, interpolation=cv2.INTER_AREA)
         )

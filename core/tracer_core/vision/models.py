@@ -16,6 +16,7 @@ from tracer_core.model.progress import OnProgress, ignore_progress
 from tracer_core.vision import detector
 from tracer_core.vision.backends import detector_backend, embedder_backend
 from tracer_core.vision.choice import ModelChoice, remembered_choice
+from tracer_core.vision.cuts import Cut
 from tracer_core.vision.features import COLOUR_TRUST, CROP_PX, FEATURE_SIZE, TAIL_SIZE
 from tracer_core.vision.light import COLOUR_TRUSTS, colour_trust, light_of
 from tracer_core.vision.paint import colour_shares
@@ -24,6 +25,8 @@ from tracer_core.vision.whitening import unit
 
 if TYPE_CHECKING:
     from tracer_core.vision.plates.reader import PlateReader
+
+_SQUARE = CROP_PX, CROP_PX
 
 
 class Models:
@@ -52,7 +55,8 @@ class Models:
         sizes = [(frame.shape[1], frame.shape[0]) for frame in frames]
         with ThreadPoolExecutor(1) as meanwhile:
             lights = meanwhile.map(light_of, frames)
-            proposals = self.runtime.detect([detector.fit(frame) for frame in frames], steadily)
+            cuts = [Cut(frame, detector.fitted_size(frame)) for frame in frames]
+            proposals = self.runtime.detect(cuts, steadily)
         least = self.choice.least_score
         found = (detector.vehicles(p, *s, least) for p, s in zip(proposals, sizes, strict=True))
         return [
@@ -62,12 +66,12 @@ class Models:
 
     def examine(self, frames: Sequence[Image]) -> list[Detections]:
         found = self._detect(frames, steadily=False)
-        crops = [
-            Box(*box).crop(frame)
+        squares = [
+            Cut(frame, _SQUARE, Box(*box))
             for frame, each in zip(frames, found, strict=True)
             for box in each.boxes
         ]
-        features = np.split(self.describe(crops), list(accumulate(map(len, found))))[:-1]
+        features = np.split(self._describe(squares), list(accumulate(map(len, found))))[:-1]
         for each, rows in zip(found, features, strict=True):
             rows[:, COLOUR_TRUST] *= COLOUR_TRUSTS[each.light]
         return [replace(each, features=rows) for each, rows in zip(found, features, strict=True)]
@@ -85,25 +89,28 @@ class Models:
         return PlateReader(bf16="bf16" in self.precision)
 
     def describe(self, crops: Sequence[Image]) -> Floats:
-        squares = [detector.resized(crop, CROP_PX, CROP_PX) for crop in crops]
-        features = np.empty((len(crops), self._feature_size), np.float32)
-        for row, square, values in zip(features, squares, self._embed(crops, squares), strict=True):
-            np.concatenate([values, colour_shares(square), [colour_trust(square)]], out=row)
+        return self._describe([Cut(crop, _SQUARE) for crop in crops])
+
+    def _describe(self, squares: Sequence[Cut]) -> Floats:
+        features = np.empty((len(squares), self._feature_size), np.float32)
+        for row, square, values in zip(features, squares, self._embed(squares), strict=True):
+            colours = colour_shares(square.picture), [colour_trust(square.picture)]
+            np.concatenate([values, *colours], out=row)
         return features
 
-    def _embed(self, crops: Sequence[Image], squares: Sequence[Image]) -> list[Floats]:
+    def _embed(self, squares: Sequence[Cut]) -> list[Floats]:
         """A chosen model's values are scaled to length 1, since they are stored as halves."""
         if self.choice.embedder is None:
             return self.runtime.embed(squares)
-        pictures = [detector.resized(crop, *self.choice.embedder.size) for crop in crops]
-        return [unit(values.reshape(1, -1))[0] for values in self.runtime.embed(pictures)]
+        cuts = [Cut(each.frame, self.choice.embedder.size, each.box) for each in squares]
+        return [unit(values.reshape(1, -1))[0] for values in self.runtime.embed(cuts)]
 
     @cached_property
     def _feature_size(self) -> int:
         if self.choice.embedder is None:
             return FEATURE_SIZE
-        blank = [np.zeros((CROP_PX, CROP_PX, 3), np.uint8)]
-        return len(self._embed(blank, blank)[0]) + TAIL_SIZE
+        blank = Cut(np.zeros((CROP_PX, CROP_PX, 3), np.uint8), _SQUARE)
+        return len(self._embed([blank])[0]) + TAIL_SIZE
 
 
 def load_models(

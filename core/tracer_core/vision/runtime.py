@@ -8,13 +8,14 @@ from collections.abc import Callable, Sequence
 
 from tracer_core.model.errors import TracerError
 from tracer_core.model.folders import cache_folder
-from tracer_core.model.picture import Floats, Image
+from tracer_core.model.picture import Floats
 from tracer_core.model.progress import OnProgress, Progress, ignore_progress
 from tracer_core.vision.backends import Backend
+from tracer_core.vision.cuts import Cut
 from tracer_core.vision.notices import Notice, tell
 
 # One output per picture, which does not depend on the pictures it came with.
-Network = Callable[[Sequence[Image]], list[Floats]]
+Network = Callable[[Sequence[Cut]], list[Floats]]
 
 DEVICES = ("auto", "cuda", "cpu", "cpu-fp32", "cpu-bf16", "cpu-int8")
 CUDA_FRAMES, CUDA_CROPS = 4, 32
@@ -51,22 +52,22 @@ class Runtime:
         else:
             self._use_cpu(wanted, on_progress)
 
-    def detect(self, pictures: Sequence[Image], steadily: bool = False) -> list[Floats]:
+    def detect(self, cuts: Sequence[Cut], steadily: bool = False) -> list[Floats]:
         """`steadily` finds no more vehicles, but its boxes jitter less, which a tracker needs."""
-        return self._run(_STEADY_DETECTOR if steadily else _DETECTOR, pictures)
+        return self._run(_STEADY_DETECTOR if steadily else _DETECTOR, cuts)
 
-    def embed(self, pictures: Sequence[Image]) -> list[Floats]:
-        return self._run(_EMBEDDER, pictures)
+    def embed(self, cuts: Sequence[Cut]) -> list[Floats]:
+        return self._run(_EMBEDDER, cuts)
 
-    def _run(self, which: int, pictures: Sequence[Image]) -> list[Floats]:
+    def _run(self, which: int, cuts: Sequence[Cut]) -> list[Floats]:
         with self._on_gpu:
             if self.device == "GPU":
                 try:
-                    return self._networks[which](pictures)
+                    return self._networks[which](cuts)
                 except RuntimeError as error:  # torch's errors of memory, driver and hardware
                     problem = _gpu_problem(error)
                 self._leave_gpu(problem, ignore_progress)
-        return self._networks[which](pictures)
+        return self._networks[which](cuts)
 
     def _use_gpu(self, on_progress: OnProgress) -> None:
         from tracer_core.vision.cuda import CudaNetwork
