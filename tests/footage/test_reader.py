@@ -1,4 +1,6 @@
+import gc
 import random
+import sys
 from fractions import Fraction
 from itertools import accumulate
 
@@ -143,3 +145,12 @@ def test_a_replaced_file_is_indexed_again(tmp_path):
     path = write_video(tmp_path / "clip.mp4", 5)
     assert packet_index(path) is packet_index(path)
     assert len(packet_index(write_video(path, 20)).pts) == 20
+
+
+def test_decoding_loses_no_references_to_none(tmp_path):
+    """A PyAV that does would abort the window on Python 3.11, a few thousand frames later."""
+    path = write_video(tmp_path / "clip.mp4", 200)
+    gc.collect()
+    before = sys.getrefcount(None)
+    read_numbers(path, range(200))
+    assert sys.getrefcount(None) > before - 100

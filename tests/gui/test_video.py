@@ -6,6 +6,7 @@ from PySide6.QtTest import QTest
 
 from tests.gui.analyst import LEFT, at
 from tests.gui.staged import START_S, VEHICLE, number_on, pixels_of, write_sources
+from tests.videos import write_video
 from tracer_core.model.picture import Box
 from tracer_core.site.create import SiteSources
 from tracer_core.workflow.cases import new_case
@@ -123,3 +124,18 @@ def test_the_keyboard_alone_starts_a_search(watching):
     watching.press("Return")
     watching.wait(lambda: watching.session.searches.shown)
     assert watching.session.searches.shown.query.sighting.box == VEHICLE
+
+
+def test_a_large_picture_plays_at_the_panes_size_and_pauses_at_its_own(
+    analyst, no_models, tmp_path
+):
+    write_video(tmp_path / "footage" / "gate" / "v_20260302_080000.mp4", 40, size=(1280, 720))
+    new_case(tmp_path / "a.tracer", SiteSources(None, footage=tmp_path / "footage"))
+    feed = analyst.open(tmp_path / "a.tracer").pane.feed
+    analyst.press("4")
+    analyst.wait(lambda: feed.shows_px)
+    analyst.press("Space")
+    analyst.wait(lambda: feed.frame.image.width() < 640)
+    assert feed.frame.bounds == Box(0, 0, 1280, 720)
+    analyst.press("Space")
+    analyst.wait(lambda: feed.frame.image.width() == 1280)

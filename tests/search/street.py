@@ -127,7 +127,7 @@ class Street:
     def vectors(self, features, camera=None):
         return features
 
-    def compare(self, target, other):
+    def compare(self, target, other, at_one_camera=False):
         return Likeness(0.5, float(other[:, 0].mean()) * 1e5)
 
     def events(self, clicked=0, scope=None, control=None, earlier=None):

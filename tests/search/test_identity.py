@@ -48,7 +48,7 @@ def test_poor_light_takes_more_frames_to_rule_a_camera_out():
 
 
 class Cosine:
-    def compare(self, target, other):
+    def compare(self, target, other, at_one_camera=False):
         first, second = (rows.mean(axis=0) for rows in (target, other))
         similarity = float(first @ second / np.linalg.norm(first) / np.linalg.norm(second))
         return Likeness(similarity, 100 ** (2 * similarity - 1))

@@ -249,3 +249,19 @@ def test_a_missing_recording_can_be_skipped_by_one_reader_alone(tmp_path):
         assert len(playback.frames_between("gate", NINE_S, NINE_S + 4)[0]) == 20
         assert playback.spans("gate") == (Span(NINE_S + 2, NINE_S + 4),)
         assert other.spans("gate") == (Span(NINE_S, NINE_S + 4),)
+
+
+def test_frames_of_several_files_come_in_the_order_asked(site):
+    with Playback(site) as playback:
+        moments = [playback.require("gate", NINE_S + s) for s in (10.5, 0.9, 2.3, 0.2)]
+        assert list(map(number_in, playback.read_all(moments))) == [1005, 9, 203, 2]
+
+
+def test_a_file_that_goes_missing_among_several_is_the_one_named(tmp_path):
+    _, gone = (record(tmp_path, camera, 0) for camera in ("gate", "yard"))
+    with Playback(site_of(tmp_path)) as playback:
+        moments = [playback.require(camera, NINE_S + 1) for camera in ("gate", "yard")]
+        gone.unlink()
+        with pytest.raises(UnreadableFootage) as raised:
+            playback.read_all(moments)
+    assert raised.value.camera == "yard"

@@ -67,3 +67,18 @@ def test_another_paint_counts_against_a_vehicle_only_where_colour_can_be_seen():
     assert 50 < calibration.compare(query, at_night).likelihood_ratio <= 100
     assert calibration.compare(at_night, query) == calibration.compare(query, at_night)
     assert calibration.compare(query, query).likelihood_ratio > 100
+
+
+def test_at_one_camera_shared_detail_counts_only_if_body_and_colour_agree_too():
+    random = np.random.default_rng(0)
+    calibration = Calibration(SiteSample(in_colour(random, 100), 1.0))
+    features, detail = in_colour(random, 3), Layout.of(FEATURE_SIZE).detail
+    features[1, detail] += 0.12 * features[0, detail]
+    features[2] += features[0] * (np.arange(FEATURE_SIZE) < FEATURE_SIZE - TAIL_SIZE)
+    query, other, same = calibration.vectors(features)[:, None]
+
+    def ratios(vector):
+        return [calibration.compare(query, vector, here).likelihood_ratio for here in (False, True)]
+
+    assert ratios(other)[1] < ratios(other)[0] / 3
+    assert ratios(same)[1] == pytest.approx(ratios(same)[0], rel=0.01)

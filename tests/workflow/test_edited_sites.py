@@ -38,7 +38,7 @@ class SamePaint:
     def vectors(self, features, camera=None):
         return unit(features)
 
-    def compare(self, target, other):
+    def compare(self, target, other, at_one_camera=False):
         similarity = float(target[0] @ other[0])
         return Likeness(similarity, 200.0 if similarity > 0.9 else 0.001)
 

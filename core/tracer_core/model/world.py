@@ -59,6 +59,9 @@ class Matcher(Protocol):
         """Features as unit vectors, whose dot product is their similarity."""
         ...
 
-    def compare(self, target: Floats, other: Floats) -> Likeness:
-        """Weigh two vehicles, each given as the vectors of its views."""
+    def compare(self, target: Floats, other: Floats, at_one_camera: bool = False) -> Likeness:
+        """Weigh two vehicles, each given as the vectors of its views.
+
+        `at_one_camera` says that some of those views share a background.
+        """
         ...

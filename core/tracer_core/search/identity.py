@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from tracer_core.model.picture import Floats
 from tracer_core.model.plates import plate_ratio
 from tracer_core.model.world import Matcher
 from tracer_core.search.track import Track
@@ -31,12 +32,16 @@ class Identity:
     def looks_ratio(self, trail: Trail, track: Track) -> float:
         """Each sighting adds a side of the vehicle."""
         known = np.array([each.vectors.mean(axis=0) for each in self.known])
-        ratio = self._matcher.compare(known, track.vectors).likelihood_ratio
+        ratio = self._ratio(known, self.known, track)
         if hits := self._unconfirmed(trail):
             lent = [HIT_VIEW_WEIGHT * hit.vectors.mean(axis=0) for hit in hits]
-            with_hits = self._matcher.compare(np.vstack([known, *lent]), track.vectors)
-            return min(with_hits.likelihood_ratio, MOST_GAIN * ratio)
+            with_hits = self._ratio(np.vstack([known, *lent]), [*self.known, *hits], track)
+            return min(with_hits, MOST_GAIN * ratio)
         return ratio
+
+    def _ratio(self, vectors: Floats, sources: Sequence[Track], track: Track) -> float:
+        has_returned = any(each.camera == track.camera for each in sources)
+        return self._matcher.compare(vectors, track.vectors, has_returned).likelihood_ratio
 
     def ratio(self, trail: Trail, track: Track, looks: float | None = None) -> float:
         """Looks, plates and rejections together. `looks` spares working out their ratio again."""

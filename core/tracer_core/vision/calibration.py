@@ -29,6 +29,9 @@ LEAST_SPREAD = 0.03
 # vehicles, or they do not, and then only the heads agree. The likelihood ratio adds the two cases.
 EVEN_STANDING, STANDING_POWER = 3.3, 7.0  # in spreads of the similarity between other vehicles
 EVEN_OUTLINE, OUTLINE_SLOPE = 0.41, 15.0
+# At one camera two vehicles share detail through the background, so it counts only where the heads
+# do not object. One true pair in fifty has an outline this low.
+VETO_OUTLINE, VETO_SLOPE = 0.18, 20.0
 BODY_SAY = 2 / 3  # in the outline, where colour can be trusted
 # Of other vehicles that look much the same. Past its inverse a ratio grows only by the last power:
 # that bounds what looks can prove, and still prefers the closer of two look-alikes.
@@ -92,21 +95,34 @@ class Calibration:
         body, shape = unit(rows[:, layout.body]), unit(rows[:, layout.shape])
         return unit(np.hstack([detail, BODY_WEIGHT * trust * body, SHAPE_WEIGHT * shape]))
 
-    def compare(self, target: Floats, other: Floats) -> Likeness:
+    def compare(self, target: Floats, other: Floats, at_one_camera: bool = False) -> Likeness:
         first, second = unit(np.stack([target.mean(axis=0), other.mean(axis=0)]))
-        return Likeness(float(first @ second), float(self.ratios(first[None], second[None])[0, 0]))
+        [[ratio]] = self.ratios(first[None], second[None], at_one_camera=at_one_camera)
+        return Likeness(float(first @ second), float(ratio))
 
-    def ratios(self, targets: Floats, others: Floats, are_the_sample: bool = False) -> Floats:
+    def ratios(
+        self,
+        targets: Floats,
+        others: Floats,
+        are_the_sample: bool = False,
+        at_one_camera: bool = False,
+    ) -> Floats:
         """The likelihood ratio of each of the first vectors with each of the second.
 
         The sample's own rows lie closer together than new ones, and need their own yardstick.
         """
         block, outline = self._layout.detail, slice(self._layout.body.start, None)
         detail = unit(targets[:, block]) @ unit(others[:, block]).T
-        return self.ratios_given(detail, targets[:, outline], others[:, outline], are_the_sample)
+        outlines = targets[:, outline], others[:, outline]
+        return self.ratios_given(detail, *outlines, are_the_sample, at_one_camera)
 
     def ratios_given(
-        self, detail: Floats, targets: Floats, others: Floats, are_the_sample: bool = False
+        self,
+        detail: Floats,
+        targets: Floats,
+        others: Floats,
+        are_the_sample: bool = False,
+        at_one_camera: bool = False,
     ) -> Floats:
         """From the similarities in detail, and the rest of each vector: its body and shape."""
         halves = zip(np.hsplit(targets, 2), np.hsplit(others, 2), strict=True)
@@ -116,6 +132,8 @@ class Calibration:
         trust = np.outer(self._colour_trust(targets), self._colour_trust(others))
         if self._layout.has_heads:
             outline = shape + BODY_SAY * trust * (body - shape)
+            if at_one_camera:
+                ratios /= 1 + np.exp(VETO_SLOPE * (VETO_OUTLINE - outline))
             ratios += np.exp(OUTLINE_SLOPE * (outline - EVEN_OUTLINE))
         twins = TWIN_SHARE_IN_GREY + trust * (TWIN_SHARE - TWIN_SHARE_IN_GREY)
         return np.asarray(ratios / (1 + ratios * twins) ** (1 - POWER_AMONG_TWINS))

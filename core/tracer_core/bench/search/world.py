@@ -117,7 +117,7 @@ class ScoreMatcher:
     def vectors(self, features: Floats, camera: str | None = None) -> Floats:
         return features
 
-    def compare(self, target: Floats, other: Floats) -> Likeness:
+    def compare(self, target: Floats, other: Floats, at_one_camera: bool = False) -> Likeness:
         score = sum(other[:, 0].tolist()) / len(other) / SCORE_SCALE
         return Likeness(math.tanh(score / SEPARATION), self._likelihood_ratio(score))
 
