@@ -126,9 +126,7 @@ def test_the_keyboard_alone_starts_a_search(watching):
     assert watching.session.searches.shown.query.sighting.box == VEHICLE
 
 
-def test_a_large_picture_plays_at_the_panes_size_and_pauses_at_its_own(
-    analyst, no_models, tmp_path
-):
+def test_a_picture_plays_at_the_panes_size_and_pauses_at_its_own(analyst, no_models, tmp_path):
     write_video(tmp_path / "footage" / "gate" / "v_20260302_080000.mp4", 40, size=(1280, 720))
     new_case(tmp_path / "a.tracer", SiteSources(None, footage=tmp_path / "footage"))
     feed = analyst.open(tmp_path / "a.tracer").pane.feed

@@ -35,7 +35,7 @@ class DamagedVideo(UnreadableVideo):
 class VideoReader:
     """One open file, for one thread.
 
-    A decoder never gives back the memory of frames, so they are kept only once a read goes back.
+    A decoder never gives back the memory of frames, so only few are kept until a read goes back.
     """
 
     def __init__(self, path: Path, kept_frame_bytes: int = KEPT_FRAME_BYTES) -> None:
@@ -135,6 +135,7 @@ class VideoReader:
         self._last, self._kept[number] = number, frame
         self._has_resized |= (frame.width, frame.height) != self.shape.stored_size
         frame_bytes = sum(plane.buffer_size for plane in frame.planes)
-        most = self._kept_frame_bytes // frame_bytes if self._has_gone_back else 0
-        while len(self._kept) > max(most, 1):
+        most = self._kept_frame_bytes
+        most = most if self._has_gone_back else min(most, KEPT_FRAME_BYTES)
+        while len(self._kept) > max(most // frame_bytes, 1):
             self._kept.popitem(last=False)

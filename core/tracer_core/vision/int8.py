@@ -15,7 +15,6 @@ from tracer_core.vision.scatter import scatter
 # Of the 127 that fit: without VNNI a processor adds pairs of products in 16 bits, and overflows.
 LARGEST_WEIGHT = 63
 PICTURES = 4  # drawn ones, which need no download and give each computer the same model
-DECODER_LAYERS = 6
 _ops = openvino.opset13
 
 
@@ -24,13 +23,11 @@ class Recipe:
     """Change its `name` whenever the result would differ. What is `exact` is not rounded."""
 
     name: str
-    decoder_layers: int = DECODER_LAYERS
     exact_layers: tuple[str, ...] = ()
     exact_sums: tuple[str, ...] = ()
 
 
-# DETR was trained to answer after each decoder layer, and finds as many vehicles with fewer.
-QUICK = Recipe("quick-2", decoder_layers=4)
+QUICK = Recipe("quick-3")
 # For the tracker. Rounding the first layers loses faint detail, and causes a third of the jitter.
 STEADY = Recipe(
     "steady-1",
@@ -48,19 +45,9 @@ def quantised(converted: Path, recipe: Recipe) -> Path:
     folder = converted.with_name(f"{converted.name}-int8-{recipe.name}")
     if not cpu.is_intact(folder):
         model = openvino.Core().read_model(converted / cpu.MODEL_FILE)
-        _shorten_decoder(model, recipe.decoder_layers)
         _quantise(model, recipe)
         cpu.save(model, folder)
     return folder
-
-
-def _shorten_decoder(model: Any, layers: int) -> None:
-    def end_of(layer: int) -> Any:
-        name = f"decoder.layers.{layer - 1}.final_layer_norm"
-        return [node for node in model.get_ordered_ops() if name in node.friendly_name][-1]
-
-    if layers < DECODER_LAYERS:
-        end_of(DECODER_LAYERS).output(0).replace(end_of(layers).output(0))
 
 
 def _quantise(model: Any, recipe: Recipe) -> None:

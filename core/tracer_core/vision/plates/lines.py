@@ -94,7 +94,7 @@ def cut_out(picture: Image, line: Line, size: tuple[int, int], upright: bool = F
     """The line, level. `upright` suits one that slopes because it is seen from aside and above:
     its strokes stay vertical, as they would not if the camera were tilted.
     """
-    sides = line.sides(upright)
+    sides, size = line.sides(upright), (max(size[0], 1), max(size[1], 1))
     finer = math.ceil(line.height / size[1])  # a warp alone would alias large lettering
     fine = finer * size[0], finer * size[1]
     first = np.array([line.x, line.y]) + (sides / fine - sides).sum(axis=1) / 2 - 0.5
