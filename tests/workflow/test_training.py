@@ -36,7 +36,7 @@ def site(tmp_path):
 def training(tmp_path_factory):
     site = new_site(tmp_path_factory.mktemp("trained") / "site", SITE_MAP)
     add(site, *TWO_FLOWS * 150)
-    add_visits(site, trips_along(*["axy"] * 301)[-1], "a later trip")
+    add_visits(site, trips_along(*["axy"] * 301)[-1], "another vehicle")
     shares = []
     return site, train_site(site, lambda progress: shares.append(progress.share)), shares
 
