@@ -12,6 +12,7 @@ from tracer_core.model.plates import Plate, PlateView
 from tracer_core.model.recording import Moment
 from tracer_core.site.playback import Playback
 from tracer_core.site.store import Site
+from tracer_core.vision.cuts import Cut
 from tracer_core.vision.models import Models
 from tracer_core.workflow.pixels import PixelWorld
 
@@ -48,9 +49,9 @@ class TimedModels(Models):
         with self._watch.on("detect"):
             return super().examine(frames)
 
-    def describe(self, crops: Sequence[Image]) -> Floats:
+    def _describe(self, squares: Sequence[Cut]) -> Floats:
         with self._watch.on("embed"):
-            return super().describe(crops)
+            return super()._describe(squares)
 
     def read_plates(self, views: Sequence[PlateView]) -> list[Plate | None]:
         with self._watch.on("plates"):
