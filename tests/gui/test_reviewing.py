@@ -49,6 +49,7 @@ def test_reviews_show_in_words_change_the_route_and_are_there_on_reopening(finis
     finished.press("Up", "Up", "R")
     reviewed = ["Rejected", "Your choice", "Confirmed"]
     finished.wait(lambda: finished.states == reviewed)
+    finished.wait(lambda: not finished.session.searches.busy)  # a rejection re-plans
     assert finished.case.hits.summary.text() == "1 confirmed, 1 rejected."
     [leg] = legs_of(finished.session.searches.waypoints)
     assert leg.is_confirmed and leg.source.moment.camera == "north"
