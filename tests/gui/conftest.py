@@ -31,15 +31,22 @@ def themed_app(qapp):
     return qapp
 
 
+@pytest.fixture(scope="module")
+def collected_on_this_thread():
+    """As in the application: no Qt object is left for another thread to collect."""
+    gc.disable()
+    yield
+    gc.collect()
+    gc.enable()
+
+
 @pytest.fixture
-def no_leaks(themed_app):
+def no_leaks(themed_app, collected_on_this_thread):
     threads, processes = set(threading.enumerate()), set(multiprocessing.active_children())
-    gc.disable()  # as in the application: Qt objects must not be collected on another thread
     yield
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     QApplication.processEvents()
     gc.collect(1)
-    gc.enable()
     assert set(threading.enumerate()) <= threads
     assert set(multiprocessing.active_children()) <= processes
     assert QApplication.topLevelWidgets() == []

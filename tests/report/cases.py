@@ -3,7 +3,6 @@
 Any blur turns the chequers and stripes flat, so `sharpness` tells what an export shows.
 """
 
-from contextlib import closing
 from dataclasses import replace
 from io import BytesIO
 
@@ -20,6 +19,7 @@ from tracer_core.model.plates import Plate
 from tracer_core.model.recording import Span
 from tracer_core.model.review import Basis, ReviewState
 from tracer_core.report.choices import Choices, Kind, Masking
+from tracer_core.report.raster import opened_pdf
 from tracer_core.site.create import SiteSources
 from tracer_core.workflow.cases import new_case
 from tracer_core.workflow.export import export
@@ -141,7 +141,7 @@ def exported(case, name, kind=None, masking=None, details=None, queries=()):
 
 def pdf_pages(pdf):
     """Each page's text, with single spaces between words."""
-    with closing(pypdfium2.PdfDocument(pdf)) as document:
+    with opened_pdf(pdf) as document:
         return [" ".join(page.get_textpage().get_text_range().split()) for page in document]
 
 
@@ -151,7 +151,7 @@ def pdf_text(pdf):
 
 def pdf_pictures(pdf):
     """As stored in the file, and so as anyone could take them out of it."""
-    with closing(pypdfium2.PdfDocument(pdf)) as document:
+    with opened_pdf(pdf) as document:
         found = (each for page in document for each in page.get_objects())
         images = (each for each in found if isinstance(each, pypdfium2.PdfImage))
         return [decoded(bytes(each.get_data())) for each in images]

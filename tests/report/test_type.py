@@ -1,14 +1,10 @@
 """Shaping, direction and line breaks, judged from the page."""
 
-from contextlib import closing
-
-import pypdfium2
-
 from tracer_core.report.direction import isolated
 from tracer_core.report.fonts import Fonts
 from tracer_core.report.pages import Page
 from tracer_core.report.pdf import pdf_of
-from tracer_core.report.raster import page_picture
+from tracer_core.report.raster import opened_pdf, page_picture
 from tracer_core.report.shapes import Drawing
 from tracer_core.report.typesetting import Style, Typesetter
 
@@ -25,7 +21,7 @@ def ink(pdf):
 
 
 def left_to_right(pdf):
-    with closing(pypdfium2.PdfDocument(pdf)) as document:
+    with opened_pdf(pdf) as document:
         text = document[0].get_textpage()
         placed = [
             (text.get_charbox(n)[0], text.get_text_range(n, 1))
