@@ -86,6 +86,12 @@ def test_a_clock_set_from_hits_gives_them_no_support(camera):
     clocks = CHECKED | {camera: Clock(camera, method=ClockMethod.FROM_HITS)}
     text, weight = evidence(propose(followed(), 1, "b", 40, A_TO_B), clocks)["Travel time"]
     assert ("no support" in text, "usual" in text, weight) == (True, False, Weight.NEUTRAL)
+    assert "Nor is its being proposed" in text
+
+
+def test_an_estimate_that_both_cameras_share_leaves_the_time_between_them_as_recorded():
+    clocks = {c: Clock(c, offset_s=420, method=ClockMethod.FROM_HITS) for c in "ab"}
+    assert evidence(propose(followed(), 1, "b", 40, A_TO_B), clocks)["Travel time"][1] is Weight.FOR
 
 
 def test_a_hit_reached_through_a_rejected_one_is_flagged_and_timed_from_the_last_that_stands():

@@ -145,6 +145,15 @@ def test_a_corrected_clock_shows_beside_the_recorders_time_and_clips_still_follo
     assert cases.sharpness(cases.video_frames(clip)[2.6], cases.vehicle_box("b", 7.6)) > 70
 
 
+def test_a_clock_estimated_from_hits_is_flagged_on_the_first_page_and_in_the_route(case):
+    clock = Clock("d", offset_s=2, method=ClockMethod.FROM_HITS)
+    correct_clock(Site.open(case.parent / "van site"), clock, case)
+    pages = pdf_pages(exported(case, "r.pdf"))
+    assert "Clocks estimated from confirmed hits: 1 of 3 cameras" in pages[0]
+    assert "10 s by an estimated clock, inferred leg" in pages[1]
+    assert "4 s, confirmed leg" in pages[1]
+
+
 def test_a_confirmed_hit_with_a_concern_is_flagged_on_the_first_page(case):
     with Investigation.open(case) as investigation:
         review_hit(investigation, 1, cases.REJECTED, ReviewState.CONFIRMED, Basis.MARK)

@@ -7,7 +7,10 @@ from defusedxml import ElementTree
 
 from tests.report import cases
 from tests.report.cases import exported
+from tracer_core.model.clock import Clock, ClockMethod
 from tracer_core.report.choices import Kind
+from tracer_core.site.store import Site
+from tracer_core.workflow.clocks import correct_clock
 from tracer_core.workflow.investigation import Investigation
 from tracer_core.workflow.review import add_note
 
@@ -27,6 +30,15 @@ def test_the_csv_has_a_row_for_each_sighting_on_the_route(case):
         ("Quay Rd", "proposed", "2026-05-04T09:00:15.000+01:00"),
     ]
     assert (rows[1]["longitude"], rows[1]["basis"], rows[1]["x1"]) == ("-9.14", "plate", "280.0")
+
+
+def test_tables_say_how_each_time_was_checked(case):
+    clock = Clock("b", offset_s=2, method=ClockMethod.FROM_HITS, uncertainty_s=30)
+    correct_clock(Site.open(case.parent / "van site"), clock, case)
+    clocks = [(row["clock"], row["clock_within_s"]) for row in rows_of(exported(case, "r.csv"))]
+    assert clocks == [("unchecked", ""), ("from hits", "30.0"), ("unchecked", "")]
+    assert '"clock": "from hits"' in exported(case, "r.geojson").read_text("utf-8")
+    assert "clock: from hits" in exported(case, "r.kml").read_text("utf-8")
 
 
 def test_geojson_has_points_and_legs_with_their_states(case):

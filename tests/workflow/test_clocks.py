@@ -22,6 +22,7 @@ from tracer_core.model.errors import TracerError
 from tracer_core.model.events import Scope, SearchContinued
 from tracer_core.model.recording import Span
 from tracer_core.model.review import Basis, ReviewState
+from tracer_core.model.trips import cameras_of, trips_in
 from tracer_core.model.verification import Result
 from tracer_core.site.clocks import clock_versions, recorder_of
 from tracer_core.site.store import Site
@@ -294,3 +295,43 @@ def test_an_estimate_from_hits_stays_one_when_it_is_annotated_or_matched_to(path
     site = site_of(path)
     matched = matched_clock(site, seen(site, "a", 1).moment, seen(site, "b", 1).moment)
     assert site.clocks["b"].method is matched.method is ClockMethod.FROM_HITS
+
+
+def apply_suggestion(path):
+    with Investigation.open(path) as investigation:
+        first, *_ = suggest_offsets(investigation)
+    correct_clock(site_of(path), first.clock)
+    return first
+
+
+def learned_trips(path):
+    return sorted("".join(cameras_of(trip)) for trip in trips_in(site_of(path).history()))
+
+
+@pytest.mark.parametrize(("cameras", "trips"), [("b", ["cde"]), ("cd", ["ab", "cd"])])
+def test_no_move_is_learned_through_an_estimated_clock_until_it_is_checked(
+    tmp_path, cameras, trips
+):
+    path = filmed_case(tmp_path, dict.fromkeys(cameras, 420))
+    with Investigation.open(path) as investigation:
+        confirm(investigation)
+        learn_route(investigation, 1)
+    apply_suggestion(path)
+    assert learned_trips(path) == trips
+    correct(path, cameras[0], tell_case=False, offset_s=-420)
+    assert learned_trips(path) == ["abcde"]
+
+
+@pytest.mark.parametrize(("wrong", "leans"), [("e", True), ("b", False)])
+def test_a_second_suggestion_does_not_take_an_estimated_clock_for_a_checked_one(
+    tmp_path, wrong, leans
+):
+    path = filmed_case(tmp_path, {wrong: 420})
+    estimate = Clock("c", method=ClockMethod.FROM_HITS, uncertainty_s=200)
+    correct_clock(site_of(path), estimate)
+    with Investigation.open(path) as investigation:
+        confirm(investigation)
+        [found] = suggest_offsets(investigation)
+    assert found.reason.startswith("1 confirmed move would")
+    assert ("Shop, which was itself estimated" in found.reason) == leans
+    assert (found.clock.uncertainty_s > 200) == leans

@@ -1,5 +1,6 @@
 """A recorder's clock, and how it was checked. Wall times are seconds since 1970-01-01 UTC."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -51,3 +52,13 @@ class Clock:
     def recorder_s(self, wall_s: float) -> float:
         rate = self.drift_s_per_day / DAY_S
         return wall_s - self.offset_s - (wall_s - self.offset_s - self.anchor_s) * rate / (1 + rate)
+
+
+def is_timed_by_hits(source: str, target: str, clocks: Mapping[str, Clock]) -> bool:
+    """Whether the time between two cameras rests on an offset that was fitted to hits.
+
+    Such a time looks usual because it was made to. An offset that both share cancels out.
+    """
+    first, second = (clocks.get(camera, Clock(camera)) for camera in (source, target))
+    estimates = [clock.method is ClockMethod.FROM_HITS for clock in (first, second)]
+    return any(estimates) and not (all(estimates) and first.agrees_with(second))

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
-from tracer_core.model.clock import Clock, ClockMethod
+from tracer_core.model.clock import Clock, ClockMethod, is_timed_by_hits
 from tracer_core.model.clock_words import duration
 from tracer_core.model.detections import Light
 from tracer_core.model.events import UsualTravel
@@ -115,8 +115,10 @@ def _travel(
     methods = {clocks[stop.camera].method for stop in (source, target) if stop.camera in clocks}
     if source.camera == target.camera:
         methods = set()
-    if ClockMethod.FROM_HITS in methods:
+    if is_timed_by_hits(source.camera, target.camera, clocks):
         verdict = "A clock here was set from confirmed hits, so this time is no support for it."
+        if not hit.candidate.is_by_hand:
+            verdict += " Nor is its being proposed: the search weighs time. Go by looks and plate."
         weight = Weight.NEUTRAL
     elif ClockMethod.UNCHECKED in methods:
         verdict += " A clock here is unchecked."

@@ -135,6 +135,12 @@ def _cautions(facts: CaseFacts) -> Iterator[str]:
             f"Clocks not checked: {unchecked} of {count(len(cameras), 'camera')} with a sighting. "
             "Times there are the recorder’s own, and may be wrong."
         )
+    if estimated := sum(facts.clocks[id_].method is ClockMethod.FROM_HITS for id_ in cameras):
+        yield (
+            f"Clocks estimated from confirmed hits: {estimated} of {count(len(cameras), 'camera')} "
+            "with a sighting. Times there were set to fit a route. That they fit, and that no "
+            "speed is impossible, is no evidence for any sighting."
+        )
 
 
 def _masking(facts: CaseFacts) -> Notice:

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 
+from tracer_core.model.clock import is_timed_by_hits
 from tracer_core.model.clock_words import duration, recorder_time
 from tracer_core.model.events import Candidate
 from tracer_core.model.evidence import BASES, evidence_for
 from tracer_core.model.review import Note
-from tracer_core.model.route import Waypoint, closest_of
+from tracer_core.model.route import Leg, Waypoint, closest_of
 from tracer_core.model.trajectory import Hit
 from tracer_core.model.wording import count, likeness
 from tracer_core.report.direction import isolated
@@ -42,10 +43,7 @@ class Sightings:
         self._first_close_up = close_up(vehicle.trajectory.query.sighting.crop_jpeg, "At the start")
 
     def route(self) -> Table:
-        moves = ["–"] + [
-            f"{duration(leg.target.moment.time_s - leg.source.moment.time_s)}, {leg_name(leg)} leg"
-            for leg in self._vehicle.legs
-        ]
+        moves = ["–", *map(self._move, self._vehicle.legs)]
         rows: list[tuple[Cell, ...]] = [
             (each.badge.text, *self._when_and_where(each), move, TAGS[each.state])
             for each, move in zip(self._vehicle.route, moves, strict=True)
@@ -93,6 +91,13 @@ class Sightings:
 
     def note(self, note: Note) -> str:
         return f"“{isolated(note.text)}” ({self._words.signed(note.who, note.when_s)})"
+
+    def _move(self, leg: Leg) -> str:
+        source, target = leg.source.moment, leg.target.moment
+        taken = duration(target.time_s - source.time_s)
+        if is_timed_by_hits(source.camera, target.camera, self._facts.clocks):
+            taken += " by an estimated clock"
+        return f"{taken}, {leg_name(leg)} leg"
 
     def _when_and_where(self, waypoint: Waypoint) -> tuple[str, str]:
         moment = waypoint.moment

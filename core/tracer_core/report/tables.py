@@ -33,6 +33,8 @@ class _Row:
     longitude: float | None
     time: str
     recorder_time: str
+    clock: str
+    clock_within_s: float | None
     x1: float
     y1: float
     x2: float
@@ -160,6 +162,7 @@ def _inert(cell: object) -> object:
 def _row(facts: CaseFacts, vehicle: Vehicle, waypoint: Waypoint) -> _Row:
     moment, hit, zone = waypoint.moment, waypoint.hit, facts.map.timezone
     review, plate = hit.review if hit else None, vehicle.plate_at(waypoint)
+    clock = facts.clocks[moment.camera]
     longitude, latitude = _position(facts, waypoint) or (None, None)
     x1, y1, x2, y2 = (round(side, 1) for side in waypoint.sighting.box.corners)
     return _Row(
@@ -173,7 +176,9 @@ def _row(facts: CaseFacts, vehicle: Vehicle, waypoint: Waypoint) -> _Row:
         latitude=latitude,
         longitude=longitude,
         time=format_time(moment.time_s, zone),
-        recorder_time=recorder_time(facts.clocks[moment.camera], moment.time_s, zone),
+        recorder_time=recorder_time(clock, moment.time_s, zone),
+        clock=str(clock.method),
+        clock_within_s=clock.uncertainty_s,
         x1=x1,
         y1=y1,
         x2=x2,

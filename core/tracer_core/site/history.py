@@ -4,18 +4,21 @@ import hashlib
 import os
 import time
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import chain
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, pairwise
 from pathlib import Path
 
 import msgspec
 from sqlite_utils import Database
 
+from tracer_core.model.clock import Clock, ClockMethod, is_timed_by_hits
 from tracer_core.model.errors import TracerError
 from tracer_core.model.network import Visit
+from tracer_core.model.trips import trips_in
 from tracer_core.site.database import SITE_FILE
 from tracer_core.site.limits import MAX_VISITS
+from tracer_core.site.rows import read_rows
 from tracer_core.site.shared_visits import counted_once
 
 
@@ -56,22 +59,42 @@ class Snapshot:
     """History at one instant, with the visits that imported batches share counted once.
 
     `learned` has the batches that belong to a query. A vehicle's id starts with its batch's, so
-    that no two merge for having the same name.
+    that no two merge for having the same name. `clocks` are those in force, by camera.
     """
 
     batches: tuple[Batch, ...]
     imported: list[Visit]
     learned: dict[Batch, list[Visit]]
     predictor: StoredPredictor | None
+    clocks: Mapping[str, Clock]
 
     @property
     def visits(self) -> list[Visit]:
         return self.without(None)
 
     def without(self, batch: Batch | None) -> list[Visit]:
-        """All visits but those of one learned batch."""
+        """All visits to learn from, but those of one learned batch."""
         learned = (visits for each, visits in self.learned.items() if each != batch)
-        return [*self.imported, *chain.from_iterable(learned)]
+        return [*self.imported, *chain.from_iterable(map(self._cut_at_estimates, learned))]
+
+    def _cut_at_estimates(self, visits: list[Visit]) -> Iterator[Visit]:
+        """A move timed by an offset from hits would make those hits' own times the usual ones.
+
+        The stored route stays whole, so that the move counts once the clock is checked.
+        """
+        if all(clock.method is not ClockMethod.FROM_HITS for clock in self.clocks.values()):
+            yield from visits
+            return
+        for number, trip in enumerate(trips_in(visits)):
+            cuts = (
+                at
+                for at, (left, met) in enumerate(pairwise(trip), start=1)
+                if is_timed_by_hits(left.camera, met.camera, self.clocks)
+            )
+            for start, end in pairwise([0, *cuts, len(trip)]):
+                part = f"{trip[0].vehicle}/{number}/{start}"
+                if end - start > 1:
+                    yield from (replace(visit, vehicle=part) for visit in trip[start:end])
 
 
 class HistoryStore:
@@ -91,13 +114,14 @@ class HistoryStore:
         with SITE_FILE.existing(self._file) as db, db.atomic():
             predictor = db.execute("SELECT kind, weights FROM predictor").fetchone()
             batches = _batches(db)
+            clocks = sorted(read_rows(db, Clock), key=lambda clock: clock.version)
             for batch, *row in db.execute(f"{select} ORDER BY rowid"):
                 visits[batch].append(Visit(*row))
         # Each batch keeps all its rows, so that removing one leaves the other whole.
         imported = counted_once([visits[each.id] for each in batches if not each.query])
         learned = {each: visits[each.id] for each in batches if each.query}
         stored = StoredPredictor(*predictor) if predictor else None
-        return Snapshot(batches, imported, learned, stored)
+        return Snapshot(batches, imported, learned, stored, {c.camera: c for c in clocks})
 
     def add(self, visits: Sequence[Visit], source: str, query: str | None = None) -> Addition:
         """A query's route replaces the one stored for it before."""

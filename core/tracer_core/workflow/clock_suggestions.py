@@ -39,6 +39,14 @@ class _Usual:
     links: int
 
 
+@dataclass(frozen=True)
+class _Fit:
+    """The least, middle and most offset that give one move a usual time."""
+
+    other_camera: str
+    offsets_s: list[float]
+
+
 Route = list[Visit]
 UsualOf = Callable[[Visit, Visit], _Usual]
 
@@ -56,9 +64,11 @@ def suggest_offsets(investigation: Investigation) -> list[Suggestion]:
 
 def offsets_implied(site: Site, routes: list[Route], clicked: set[str]) -> list[Suggestion]:
     usual, seen = _usual_times(site), {visit.camera for route in routes for visit in route}
+    every = recorders(site.map, site.clocks)
+    estimated = [each for each in every if each.clock.method is ClockMethod.FROM_HITS]
     doubted = [
         each
-        for each in recorders(site.map, site.clocks)
+        for each in every
         if each.clock.method is ClockMethod.UNCHECKED and seen.intersection(each.cameras)
     ]
     # Where either of two clocks would explain it, trust the one that the analyst started from.
@@ -66,8 +76,10 @@ def offsets_implied(site: Site, routes: list[Route], clicked: set[str]) -> list[
     suggestions = []
     while best := _best_shift(routes, doubted, usual):
         recorder, shift_s = best
-        suggestions.append(_suggestion(recorder, _ranges_s(routes, recorder, shift_s, usual)))
-        routes = _shifted(routes, recorder, suggestions[-1].clock.offset_s)
+        found = _suggestion(recorder, _fits(routes, recorder, shift_s, usual), estimated)
+        suggestions.append(found)
+        estimated.append(replace(recorder, clock=found.clock))
+        routes = _shifted(routes, recorder, found.clock.offset_s)
         doubted.remove(recorder)
     return suggestions
 
@@ -119,7 +131,7 @@ def _shifts_to_try(routes: list[Route], recorder: Recorder, usual: UsualOf) -> s
             if own.camera in recorder.cameras and other.camera not in recorder.cameras:
                 shifts_s.add(round(other.leave_s + usual(other, own).median_s - own.enter_s))
                 shifts_s.add(round(other.enter_s - usual(own, other).median_s - own.leave_s))
-    return {each for each in shifts_s if _ranges_s(routes, recorder, each, usual)}
+    return {each for each in shifts_s if _fits(routes, recorder, each, usual)}
 
 
 def _oddness(routes: list[Route], usual: UsualOf) -> tuple[int, int]:
@@ -146,11 +158,9 @@ def _shifted(routes: list[Route], recorder: Recorder, by_s: float) -> list[Route
     return [sorted(map(moved, route), key=lambda visit: visit.enter_s) for route in routes]
 
 
-def _ranges_s(
-    routes: list[Route], recorder: Recorder, shift_s: float, usual: UsualOf
-) -> list[list[float]]:
-    """The least, middle and most offset, for each move to or from it that the shift explains."""
-    ranges = []
+def _fits(routes: list[Route], recorder: Recorder, shift_s: float, usual: UsualOf) -> list[_Fit]:
+    """For each move to or from it that the shift explains."""
+    fits = []
     for first, then, times in _moves(_shifted(routes, recorder, shift_s), usual):
         side = (then.camera in recorder.cameras) - (first.camera in recorder.cameras)
         if side and not _is_odd(first, then, times):
@@ -158,17 +168,24 @@ def _ranges_s(
                 then.enter_s - first.leave_s,
                 (times.least_s, times.median_s, times.most_s),
             )
-            ranges.append(sorted(shift_s + side * (each_s - taken_s) for each_s in usual_s))
-    return ranges
+            offsets_s = sorted(shift_s + side * (each_s - taken_s) for each_s in usual_s)
+            fits.append(_Fit((first if side > 0 else then).camera, offsets_s))
+    return fits
 
 
-def _suggestion(recorder: Recorder, ranges: list[list[float]]) -> Suggestion:
+def _suggestion(recorder: Recorder, fits: list[_Fit], estimated: list[Recorder]) -> Suggestion:
+    """A move to a clock that was itself estimated counts only where there is no other."""
+    unsure = {camera for each in estimated for camera in each.cameras}
+    fits = [fit for fit in fits if fit.other_camera not in unsure] or fits
+    leaned_on = [each for each in estimated if any(f.other_camera in each.cameras for f in fits)]
+    ranges = [fit.offsets_s for fit in fits]
     lows_s, middles_s, highs_s = zip(*ranges, strict=True)
     low_s, high_s = sorted((max(lows_s), min(highs_s)))
     offset_s = round(mean(middles_s))
     if (hours_s := round(offset_s / _HOUR_S) * _HOUR_S) and low_s <= hours_s <= high_s:
         offset_s = hours_s  # a zone or daylight saving, most likely
-    within_s = round(max(offset_s - low_s, high_s - offset_s, _UNSEEN_S))
+    inherited_s = max((each.clock.uncertainty_s or 0.0 for each in leaned_on), default=0.0)
+    within_s = round(max(offset_s - low_s, high_s - offset_s, _UNSEEN_S) + inherited_s)
     moves = count(len(ranges), "confirmed move")
     clock = replace(
         recorder.clock,
@@ -183,4 +200,6 @@ def _suggestion(recorder: Recorder, ranges: list[list[float]]) -> Suggestion:
     )
     if len(ranges) == 1:
         reason += " A stop out of view, or the other camera's clock, could also explain it."
+    for each in leaned_on:
+        reason += f" It rests on the clock of {each.name}, which was itself estimated from hits."
     return Suggestion(recorder, clock, reason)
