@@ -103,6 +103,43 @@ def test_a_journey_under_a_new_id_counts_once_and_a_convoy_stays_a_convoy(site, 
     assert routes_in(site) == ["ab"] * 3
 
 
+def passing(vehicle, cameras, start_s=0):
+    """Half a minute from one camera to the next, and 4 s in each view."""
+    times_s = (NINE_S + start_s + 30 * place for place in range(len(cameras)))
+    return [Visit(vehicle, c, at, at + 4) for c, at in zip(cameras, times_s, strict=True)]
+
+
+@pytest.mark.parametrize("clips", [False, True])
+@pytest.mark.parametrize("periods", [[(0, 302), (151, 999)], [(242, 999), (0, 245), (90, 362)]])
+def test_renumbered_trips_that_exports_cut_count_once(site, periods, clips):
+    routes = ["abcde", "edcba", "abcde", "bcd", "cbabc"] * 3
+    trips = [passing("", cameras, 40 * (n // 3)) for n, cameras in enumerate(routes)]
+    trips += [passing("", "abcde", start_s) for start_s in (200, 200, 240, 300)]
+    for export, (start_s, end_s) in enumerate(periods):
+        start_s, end_s = NINE_S + start_s, NINE_S + end_s
+        least_s, most_s = (start_s, end_s) if clips else (0, math.inf)
+        visits = [
+            Visit(f"{export}-{n}", v.camera, max(v.enter_s, least_s), min(v.leave_s, most_s))
+            for n, trip in enumerate(trips)
+            for v in trip
+            if v.leave_s > start_s and v.enter_s < end_s
+        ]
+        add_visits(site, visits, "export")
+
+    def stays(trips):
+        return sorted([(v.camera, v.enter_s, v.leave_s) for v in trip] for trip in trips)
+
+    assert stays(trips_in(site.history())) == stays(trips)
+
+
+@pytest.mark.parametrize(("other", "start_s"), [("cb", 0), ("ba", 30), ("b", 30)])
+def test_vehicles_that_only_met_at_a_camera_stay_apart(site, other, start_s):
+    before_and_after = passing("8", "e", -900) + passing("9", "e", 900)
+    add_visits(site, passing("1", "abc"), "buses")
+    add_visits(site, passing("2", other, start_s) + before_and_after, "taxis")
+    assert routes_in(site) == sorted(["abc", other, "e", "e"])
+
+
 def test_threads_that_add_the_same_visits_add_them_once(site):
     visits = [Visit("1", "a", NINE_S, NINE_S + 1)]
     with ThreadPoolExecutor(4) as threads:
