@@ -9,6 +9,8 @@ import pytest
 
 from tests.report import cases
 from tests.report.cases import HEIGHT, SCENERY, WIDTH, exported, sharpness, vehicle_box
+from tracer_core.footage.stills import jpeg
+from tracer_core.model.audit import HashedFile, LookedFor
 from tracer_core.model.errors import TracerError
 from tracer_core.model.picture import Box
 from tracer_core.report.choices import Area, Kind, Masking
@@ -47,6 +49,23 @@ def test_a_report_shows_the_vehicle_and_no_one_else(case, name):
     assert all(sharpness(each, SCENERY) < BLURRED for each in frames)
     *followed, rejected, runner_up = map(sharpness, close_ups)
     assert min(followed) > SHARP and max(rejected, runner_up) < BLURRED
+
+
+def test_a_photo_that_was_looked_for_is_sharp_only_as_a_crop_of_a_reported_vehicle(case):
+    photo = HashedFile("witness.jpg", 1, "0" * 64), jpeg(cases.scene("b", 7)[:, 200:500])
+    with Investigation.open(case) as investigation:
+        cases.search(investigation, "Blue car")
+        for is_cropped in (True, False):
+            investigation.case.record(LookedFor("", *photo, photo_is_cropped=is_cropped))
+
+    def shown(**choices):
+        pictures = cases.pdf_pictures(exported(case, "r.pdf", **choices))
+        return [sharpness(each) > BLURRED for each in pictures if each.shape[1] == 300]
+
+    assert shown() == [True, False]
+    assert "Query 2 Blurred: no vehicle" in cases.pdf_text(case.with_name("r.pdf"))
+    assert shown(queries=(1,)) == [False, False]
+    assert shown(masking=Masking(unaltered=True)) == [True, True]
 
 
 def test_the_plates_of_other_vehicles_are_not_printed(case):

@@ -118,5 +118,6 @@ def test_a_photo_held_sideways_is_turned_and_its_own_plate_is_read(case, tmp_pat
     [entry] = logged(case)
     assert entry.photo.sha256 == hashlib.sha256((tmp_path / name).read_bytes()).hexdigest()
     assert entry.span.end_s == pytest.approx(START_S + 10)
+    assert entry.photo_is_cropped and not photo_example(photo, photo.whole, case.vision).is_cropped
     with pytest.raises(TracerError, match="320×160"):
         photo_example(photo, Box(400, 0, 500, 50), case.vision)

@@ -67,6 +67,7 @@ class LookedFor:
     cameras: tuple[str, ...] = ()
     results: tuple[Found, ...] = ()
     searched: str = ""  # in plain words: the filters, and how much was searched
+    photo_is_cropped: bool = False  # to a vehicle's box
 
 
 @dataclass(frozen=True)

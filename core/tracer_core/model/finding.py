@@ -23,13 +23,17 @@ class Origin:
 
 @dataclass(frozen=True, eq=False)
 class Example:
-    """The vehicle in a picture. `features` are uncalibrated, and a photo has no `origin`."""
+    """The vehicle in a picture. `features` are uncalibrated, and a photo has no `origin`.
+
+    Unless it `is_cropped` to a vehicle's box, `jpeg` is a whole photo, and may show anyone.
+    """
 
     source: HashedFile
     jpeg: bytes
     features: Floats
     plate: Plate | None
     origin: Origin | None = None
+    is_cropped: bool = True
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,18 @@ from tracer_core.model.clock_words import how_checked
 from tracer_core.model.recording import Recording
 from tracer_core.model.wording import count
 from tracer_core.report.direction import isolated
-from tracer_core.report.document import Block, Facts, Heading, Notice, Paragraph, Table
+from tracer_core.report.document import (
+    Block,
+    Facts,
+    Gallery,
+    Heading,
+    Notice,
+    Paragraph,
+    Picture,
+    Table,
+)
 from tracer_core.report.facts import CaseFacts
+from tracer_core.report.pictures import close_up
 
 NOT_STATED = "Not stated"
 _SOURCE_TITLES = ("Camera", "File and SHA-256", "Exhibit and supplier")
@@ -42,10 +52,13 @@ def lookups_chapter(facts: CaseFacts) -> Iterator[Block]:
         yield Heading("Queries by photo or plate", 1)
         yield Paragraph(
             "Each query ranked vehicles for the analyst to look at. A result is no sighting "
-            "unless it appears above, so none is pictured here."
+            "unless it appears above, so no result is pictured here."
         )
-        rows = tuple(_lookup(facts, each) for each in facts.looked_for)
-        yield Table(("Looked for", "When", "Where", "Results"), (66, 44, 48, 16), rows)
+        numbered = list(enumerate(facts.looked_for, start=1))
+        rows = tuple((str(number), *_lookup(facts, each)) for number, each in numbered)
+        yield Table(("No.", "Looked for", "When", "Where", "Results"), (9, 66, 44, 39, 16), rows)
+        if photos := tuple(filter(None, (_photo(facts, *each) for each in numbered))):
+            yield from (Heading("The pictures that were looked for"), Gallery(photos))
 
 
 def log_chapter(facts: CaseFacts) -> Iterator[Block]:
@@ -83,3 +96,11 @@ def _lookup(facts: CaseFacts, query: LookedFor) -> tuple[str, ...]:
         "; ".join(map(facts.words.place, query.cameras)) or "All cameras",
         f"{len(query.results):,}",
     )
+
+
+def _photo(facts: CaseFacts, number: int, query: LookedFor) -> Picture | None:
+    caption = f"Query {number}"
+    if facts.masking.unaltered or (query.photo_is_cropped and not facts.left_out):
+        return close_up(query.photo_jpeg, caption)
+    why = "it may be a vehicle left out" if query.photo_is_cropped else "no vehicle was boxed in it"
+    return close_up(query.photo_jpeg, f"{caption}\nBlurred: {why}", blur=True)

@@ -122,6 +122,7 @@ class Finder:
             wanted.scope.cameras or (),
             found,
             searched_text(answer),
+            example is not None and example.is_cropped,
         )
         cited = sorted({each.sighting.moment.recording for each in found})
         self._investigation.case.record(entry, map(site.source, cited))

@@ -57,7 +57,8 @@ def photo_example(photo: Photo, box: Box, vision: Vision) -> Example:
         )
     view = _view(photo.image, inside, photo.vehicles)
     features, plate = vision.describe([view.crop])[0], plate_in(view, vision)
-    return Example(photo.source, _kept(view.crop), features, plate)
+    is_cropped = inside != whole or box in photo.vehicles
+    return Example(photo.source, _kept(view.crop), features, plate, is_cropped=is_cropped)
 
 
 def footage_example(investigation: Investigation, moment: Moment, box: Box) -> Example:
