@@ -33,6 +33,13 @@ def test_a_twin_with_another_plate_is_no_hit():
     assert Street(road("ab"), passes).follow(backward=False).hits == []
 
 
+@pytest.mark.parametrize("twin", [Pass("d", 48, 52, "twin"), Pass("a", 0, 4, "twin")])
+def test_a_route_never_holds_two_plates_though_the_clicked_one_is_unread(twin):
+    clicked, true = Pass("b", 16, 20), Pass("c", 32, 36, plate="KT4821")
+    street = Street(road("abcd"), [clicked, true, replace(twin, plate="WX9035")])
+    assert street.passes_hit(street.follow()) == [true]
+
+
 def test_plates_are_read_of_promising_candidates_only():
     traffic = [Pass("b", s, s + 4, f"car{s}", lane=1, plate=f"AB{s}00") for s in range(0, 120, 5)]
     route = drive("ab", plate="KT4821")

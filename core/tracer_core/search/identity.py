@@ -12,9 +12,10 @@ from tracer_core.search.track import Track
 from tracer_core.search.trail import Trail
 
 HIT_VIEW_WEIGHT = 0.5  # against 1 for the query; more helps across viewpoints, and risks drift
-# In likelihood ratio, from hits that nobody has confirmed: one wrong hit must not vouch for, or
-# rule out, all that follow it.
-MOST_GAIN, MOST_LOSS = 6.0, 10.0
+# In likelihood ratio, from hits that nobody has confirmed: one wrong hit must not vouch for all
+# that follow it.
+MOST_GAIN = 6.0
+ANOTHER_PLATE = 0.1  # the ratio under which two plates plainly differ
 MOST_LOOKS_AGAINST_PLATE = 10.0  # so that a twin with another plate is listed, and never proposed
 REJECTED_SHARE = 0.05  # of the other traffic at a later camera: a rejected vehicle drives on
 
@@ -47,13 +48,16 @@ class Identity:
         """Looks, plates and rejections together. `looks` spares working out their ratio again."""
         looks = self.looks_ratio(trail, track) if looks is None else looks
         plates = self._plates_ratio(trail, track)
-        if plates < 1 / MOST_LOSS:
+        if plates < ANOTHER_PLATE:
             looks = min(looks, MOST_LOOKS_AGAINST_PLATE)
         return looks * plates / self._as_rejected(track)
 
     def _plates_ratio(self, trail: Trail, track: Track) -> float:
+        """A proposed hit's plate counts against in full, since one route cannot hold two."""
         known = _most_telling(self.known, track)
-        lent = min(max(_most_telling(self._unconfirmed(trail), track), 1 / MOST_LOSS), MOST_GAIN)
+        if known >= MOST_GAIN:
+            return known
+        lent = min(_most_telling(self._unconfirmed(trail), track), MOST_GAIN)
         return max(known, lent, key=_strength)
 
     def _as_rejected(self, track: Track) -> float:
