@@ -4,6 +4,7 @@ import io
 import json
 import random
 import re
+import time
 from contextlib import suppress
 from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZIP_LZMA, ZipFile
 
@@ -11,14 +12,19 @@ import pytest
 from openpyxl import Workbook
 from PIL import Image
 
+from tests.videos import write_video
 from tracer_core.footage.photos import read_photo
 from tracer_core.model.errors import TracerError
 from tracer_core.model.manifest import Manifest
 from tracer_core.model.network import Camera
 from tracer_core.model.progress import ignore_progress
+from tracer_core.model.times import format_time
 from tracer_core.simulate.gps import trace_visits
+from tracer_core.simulate.maps import map_roads
+from tracer_core.simulate.road_files import build_network
 from tracer_core.site.camera_ids import CameraIds
 from tracer_core.site.camera_lists.reading import read_camera_list
+from tracer_core.site.create import SiteSources, draft_site
 from tracer_core.site.importing.archives import unpack_all
 from tracer_core.site.importing.listing import list_files
 from tracer_core.site.network_tables import read_history, read_links
@@ -47,6 +53,28 @@ WAY = {"type": "way", "nodes": [1, 2], "geometry": [{"lat": 50, "lon": 8}, {"lat
 OVERPASS = json.dumps({"elements": [WAY | {"tags": {"highway": "primary"}}]})
 LINES = {"type": "MultiLineString", "coordinates": [[[8, 50], [8, 50.001]]]}
 GEOJSON = json.dumps({"features": [{"geometry": LINES, "properties": {"name": "A", "oneway": 1}}]})
+
+STARTS = "file,date,time,camera,exhibit\ninn/clip.mp4,04/05/2026,11:00:00,Door,AB/1\n" + (
+    "spa/clip,,2026-10-25T02:30:00+02:00,,\nnight.mp4,25.10.2026,2:30:00 AM CEST,Yard,\n"
+)
+ROAD = (
+    '<road length="100" id="{0}" junction="-1"><link>{1}</link>'
+    '<type s="0" type="town"><speed max="50" unit="km/h"/></type><planView>'
+    '<geometry s="0" x="{2}" y="0" hdg="0" length="100">{3}</geometry></planView><lanes>'
+    '<laneOffset s="0" a="0" b="0" c="0" d="0"/>'
+    '<laneSection s="0"><center><lane id="0" type="none"/></center><right>'
+    '<lane id="-1" type="driving"><link><successor id="-1"/></link>'
+    '<width sOffset="0" a="3.5" b="0" c="0" d="0"/></lane></right></laneSection></lanes></road>'
+)
+OPENDRIVE = (
+    '<OpenDRIVE><header revMajor="1" revMinor="4"><offset x="500000" y="0"/>'
+    "<geoReference>+proj=utm +zone=32 +datum=WGS84</geoReference></header>"
+    + ROAD.format(
+        1, '<successor elementType="road" elementId="2" contactPoint="start"/>', 0, "<line/>"
+    )
+    + ROAD.format(2, "", 100, '<arc curvature="0.01"/>')
+    + "</OpenDRIVE>"
+)
 
 
 def zipped(name, content, method=ZIP_DEFLATED):
@@ -131,3 +159,57 @@ def test_a_spoilt_file_is_read_or_explained(name, tmp_path):
         path.write_bytes(spoilt(sound, dice))
         with suppress(TracerError):
             read(path)
+
+
+def test_a_spoilt_table_of_starts_gives_each_file_a_time_or_a_question(tmp_path):
+    for number, name in enumerate(("inn/clip.mp4", "spa/clip.mp4", "spa/night.mp4")):
+        (tmp_path / "disk" / name).parent.mkdir(parents=True, exist_ok=True)
+        write_video(tmp_path / "disk" / name, 2, rate=1, first_number=number)
+    table, zone, dice = tmp_path / "starts.csv", "Europe/Berlin", random.Random(0)
+    sources = SiteSources(None, footage=tmp_path / "disk", timezone=zone, times=table)
+
+    def starts(content):
+        table.write_bytes(content)
+        entries = draft_site(tmp_path / "site", sources, ignore_progress).entries
+        return [each.question or format_time(each.start_s, zone) for each in entries]
+
+    assert starts(STARTS.encode())[1:] == ["2026-10-25T02:30:00.000+02:00"] * 2
+    for _ in range(TRIES // 4):
+        with suppress(TracerError):
+            assert len(starts(spoilt(STARTS, dice))) == 3
+
+
+def opendrive_places(content, folder):
+    (folder / "town.xodr").write_text(content)
+    deadline_s = time.monotonic() + 20
+
+    def on_wait():
+        assert time.monotonic() < deadline_s
+
+    network = build_network(folder / "town.xodr", folder, on_wait)
+    return [point for road in map_roads(network) for point in road.points]
+
+
+def test_spoilt_opendrive_roads_lie_on_earth_or_are_explained(tmp_path):
+    """Most reach the converter, which is slow to start, so there are few."""
+    assert opendrive_places(OPENDRIVE, tmp_path)
+    values, dice = list(re.finditer(r'(?<==")[^"]*', OPENDRIVE)), random.Random(0)
+    for value in dice.sample(values, 8):
+        word = dice.choice(("", "0", "-1", "NaN", "1e999", "9" * 12, "1,5", "²"))
+        with suppress(TracerError):
+            content = OPENDRIVE[: value.start()] + word + OPENDRIVE[value.end() :]
+            assert all(abs(north) <= 90 for north, _ in opendrive_places(content, tmp_path))
+
+
+@pytest.mark.parametrize(
+    ("sound", "wrong", "message"),
+    [
+        ('"100"><arc', '"NaN"><arc', 'length="NaN" in a <geometry>'),
+        ('"100"><arc', '"9e9"><arc', 'length="9e9" in a <geometry>'),
+        ('x="500000"', 'x="NaN"', 'x="NaN" in a <offset>'),
+        ('x="500000"', 'x="50000000"', "no place on Earth"),
+    ],
+)
+def test_an_impossible_measure_of_a_road_is_named(tmp_path, sound, wrong, message):
+    with pytest.raises(TracerError, match=rf"town\.xodr .*{message}"):
+        opendrive_places(OPENDRIVE.replace(sound, wrong), tmp_path)

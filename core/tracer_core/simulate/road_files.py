@@ -5,6 +5,7 @@ DTD or entity, so nothing in the original can make it fetch anything.
 """
 
 import codecs
+import math
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -34,6 +35,16 @@ LANE_WIDTH_M = 3.3
 SPEED_LIMIT_M_S = 11.0
 CORNER_RADIUS_M = 6.0  # leaves room for a crossing between the stop line and the junction
 _LARGEST_FILE_MB = 200
+# netconvert lays a point every few metres of a curve, and never ends on a length such as NaN.
+_LONGEST_ROAD_M = 100_000.0
+_FARTHEST_M = 1e8  # from a projection's origin. Some put their zone's number before the metres.
+_MEASURES = (
+    "header/offset",
+    "road/planView//*",
+    "road/lanes/laneOffset",
+    "road/lanes/laneSection",
+    "road/lanes/laneSection/*/lane/width",
+)
 _DRIVEN_LANES = (
     "driving",
     "entry",
@@ -84,6 +95,8 @@ def build_network(source: RoadSource, folder: Path, on_wait: Callable[[], None])
     except ProgramFailed as error:
         raise _not_roads(source, error.complaint) from error
     network = read_network(folder / NETWORK_FILE, conversion.placement)
+    if not _is_on_earth(network):
+        raise _not_roads(source, "its coordinates put a road at no place on Earth")
     return replace(network, planned=not isinstance(source, Path))
 
 
@@ -92,6 +105,12 @@ def _not_roads(source: RoadSource, problem: object) -> TracerError:
         f"{source} is not a road network that Tracer can use: {str(problem).rstrip('.')}. "
         "Give OpenDRIVE (.xodr), OpenStreetMap XML (.osm) or Overpass JSON."
     )
+
+
+def _is_on_earth(network: RoadNetwork) -> bool:
+    lines = [line for lane in network.lanes for line in (lane.line, lane.centre_line)]
+    points = np.vstack([np.empty((0, 2)), *lines, *(j.at for j in network.junctions.values())])
+    return bool(np.isfinite(network.placement.degrees(points)).all())
 
 
 def _copy_file(path: Path, folder: Path) -> _Conversion:
@@ -128,6 +147,7 @@ def _write_osm(features: list[osm.Feature], folder: Path) -> _Conversion:
 
 
 def _write_opendrive(root: Element, folder: Path) -> _Conversion:
+    _require_measures(root)
     placement = _opendrive_placement(root)
     root.attrib.clear()
     for header in root.findall("header"):
@@ -139,6 +159,25 @@ def _write_opendrive(root: Element, folder: Path) -> _Conversion:
     write_xml(types, folder / "lanes.typ.xml")
     files = {"opendrive-files": "roads.xodr", "type-files": "lanes.typ.xml"}
     return _Conversion({**_FOR_FILES, **_GUESS_SIGNALS, **files}, placement)
+
+
+def _require_measures(root: Element) -> None:
+    measured = (each for path in _MEASURES for each in root.iterfind(path))
+    written = [(each, name) for each in measured for name in each.attrib]
+    for element, name in (*written, *((road, "length") for road in root.iterfind("road[@length]"))):
+        try:
+            value = float(element.attrib[name])
+        except ValueError:
+            continue  # some are words, and netconvert names those that should not be
+        limits = {
+            "length": _LONGEST_ROAD_M,
+            "s": _LONGEST_ROAD_M,
+            "x": _FARTHEST_M,
+            "y": _FARTHEST_M,
+        }
+        if not abs(value) < limits.get(name, math.inf):
+            text = element.attrib[name][:40]
+            raise ValueError(f'no road can have {name}="{text}" in a <{element.tag}>')
 
 
 def _opendrive_placement(root: Element) -> Placement:
