@@ -1,11 +1,16 @@
 """Working the window with mouse and key events, as an analyst does."""
 
+import threading
+
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox
 
+from tests.gui import staged
+
 LEFT = Qt.MouseButton.LeftButton
+WAIT_MS = 60_000  # only a failure waits this long, so it allows for a very busy machine
 MODELS_MS = 180_000  # the first use on a machine converts the models
 
 
@@ -13,9 +18,15 @@ def at(point):
     return QPoint(round(point[0]), round(point[1]))
 
 
+def settle():
+    """Deliver what is posted, and the showing and laying out that each delivery posts in turn."""
+    for _ in range(4):
+        QApplication.sendPostedEvents()
+
+
 class Analyst:
-    def __init__(self, qtbot, window):
-        self.qtbot, self.window = qtbot, window
+    def __init__(self, qtbot, window, other_threads):
+        self.qtbot, self.window, self._other_threads = qtbot, window, other_threads
 
     @property
     def case(self):
@@ -50,8 +61,25 @@ class Analyst:
     def status(self):
         return self.case.search.status
 
-    def wait(self, condition, timeout_ms=20_000):
-        self.qtbot.waitUntil(lambda: bool(condition()), timeout=timeout_ms)
+    def wait(self, condition, timeout_ms=WAIT_MS):
+        """A poll can come between an answer and the layout that it causes, so that is let in."""
+
+        def holds_once_settled():
+            if condition():
+                settle()
+            return bool(condition())
+
+        if not condition():
+            self.qtbot.waitUntil(holds_once_settled, timeout=timeout_ms)
+
+    def wait_for_threads(self):
+        """Until all that the window started have ended, and none has started another."""
+        self.wait(lambda: set(threading.enumerate()) <= self._other_threads)
+
+    def wait_for_pause(self):
+        """Until the staged search is held, and every round that it got to has arrived."""
+        self.wait(staged.is_held)
+        settle()
 
     def open(self, path):
         self.window.open_case(path)

@@ -16,6 +16,7 @@ from tracer_core.workflow.cases import new_case
 from tracer_core.workflow.investigation import Investigation
 from tracer_gui.application import forget_opencv_qt_paths
 from tracer_gui.look import theme
+from tracer_gui.video import notice
 from tracer_gui.window import MainWindow
 
 
@@ -53,11 +54,13 @@ def no_leaks(themed_app, collected_on_this_thread):
 
 
 @pytest.fixture
-def analyst(no_leaks, qtbot):
+def analyst(no_leaks, qtbot, monkeypatch):
+    monkeypatch.setattr(notice, "_BRIEFLY_MS", 3_600_000)  # no tip goes before a test has read it
+    other_threads = set(threading.enumerate())
     window = MainWindow()
     window.resize(1366, 700)
     window.show()
-    yield Analyst(qtbot, window)
+    yield Analyst(qtbot, window, other_threads)
     window.close()
     window.deleteLater()
 

@@ -25,6 +25,7 @@ north,North Rd,52.002,0.0,180
 mill,{MARKUP},52.0,0.0,90
 quay,Quay,52.0,0.003,
 """
+_at_checkpoint = set()
 
 
 def write_sources(folder):
@@ -105,9 +106,27 @@ def endless(playback, control):
                 _round(playback, number, {"mill": 0.61, "quay": 0.3}), hop=1 + number // 8
             )
             time.sleep(0.03)
-            control.checkpoint()
+            _checkpoint(control)
     except Cancelled:
         yield events.SearchEnded(events.Outcome.CANCELLED, "Stopped by you.", number, 1.0)
+
+
+def is_held():
+    """Whether an endless search waits at its checkpoint, with no round left that it may run."""
+    for control in _at_checkpoint.copy():
+        with control._changed:
+            if control in _at_checkpoint and control._rounds_allowed == 0:
+                return True
+    return False
+
+
+def _checkpoint(control):
+    with control._changed:  # which the control lets go of only while it holds the search
+        _at_checkpoint.add(control)
+        try:
+            control.checkpoint()
+        finally:
+            _at_checkpoint.remove(control)
 
 
 def both_ways(playback, control):

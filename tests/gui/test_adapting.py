@@ -5,6 +5,7 @@ import time
 import pytest
 from PySide6.QtWidgets import QLabel
 
+from tests.gui.analyst import settle
 from tracer_core.model.progress import Progress
 from tracer_core.vision.adapting.judging import Marks, Verdict
 from tracer_core.workflow import adapt
@@ -24,6 +25,7 @@ def test_the_result_is_shown_and_a_better_one_is_put_to_use(watching, monkeypatc
     watching.wait(lambda: dialog.message.text().startswith(says))
     assert {"80%", "90%"} <= {each.text() for each in dialog.findChildren(QLabel)}
     watching.click(dialog.dismiss)
+    settle()  # which starts the reopening, if there is one
     watching.wait(lambda: watching.case and (watching.session is not before) is is_better)
 
 

@@ -1,7 +1,6 @@
 """From a click to a stored trajectory, with the real models on the generated town."""
 
 import shutil
-import threading
 
 import pytest
 
@@ -49,7 +48,7 @@ def test_a_click_gives_a_route_that_is_there_on_reopening_even_without_the_site(
     for site_is_gone in (False, True):
         if site_is_gone:
             in_town.press("Ctrl+W")
-            in_town.wait(lambda: threading.active_count() == 1)
+            in_town.wait_for_threads()
             shutil.rmtree(case_path.with_name("site"))
         in_town.open(case_path)
         frame = in_town.wait_for_frame(last.moment.camera, last.moment.time_s)
@@ -79,7 +78,7 @@ def test_a_box_on_bare_ground_starts_a_search_that_can_be_closed_while_paused(in
     spots = (Box(x, 100, x + 80, 160) for x in range(20, 800, 100))
     bare = next(box for box in spots if vehicles.box_at(*box.centre) is None)
     in_town.click_picture(*bare.centre)
-    in_town.wait(lambda: "Drag a box" in in_town.notice)
+    in_town.wait(lambda: "Drag a box" in in_town.notice and not in_town.session.searches.busy)
 
     in_town.drag_box(bare)
     in_town.wait(lambda: in_town.session.searches.shown)

@@ -160,7 +160,8 @@ def test_only_thumbnails_in_view_are_decoded_and_not_on_the_gui_thread(analyst, 
     )
     submit(analyst, disk, save_as=disk.with_name("case"))
     analyst.dialog(ReviewDialog)
-    analyst.wait(lambda: threads and threading.active_count() == 1)
+    analyst.wait(lambda: threads)
+    analyst.wait_for_threads()
     assert len(threads) < 25 and threading.main_thread() not in threads
 
 
@@ -226,7 +227,7 @@ def test_moved_footage_plays_again_once_relinked(analyst, review, disk, monkeypa
     analyst.wait(lambda: len(stored_hashes(site)) == 2)
     path = analyst.session.investigation.path
     analyst.press("Ctrl+W")
-    analyst.wait(lambda: threading.active_count() == 1)
+    analyst.wait_for_threads()
     moved = disk.rename(disk.with_name("moved"))
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(moved))
 

@@ -19,6 +19,7 @@ from tracer_core.model.recording import Span
 from tracer_core.workflow.investigation import Investigation
 from tracer_gui.keys_dialog import KeysDialog, commands_of
 from tracer_gui.look import theme
+from tracer_gui.state import escort
 from tracer_gui.window import MainWindow
 
 
@@ -58,6 +59,7 @@ def test_a_hit_is_proposed_in_plain_words_and_with_no_chance(searching):
 
 
 def test_cards_and_runners_up_move_the_video_and_box_the_vehicle(searching):
+    searching.go_to("quay", START_S + 1)
     searching.click(searching.cards[0])
     searching.wait(lambda: number_on(searching.pane) == 0)
     searching.press("Down")
@@ -72,7 +74,9 @@ def test_cards_and_runners_up_move_the_video_and_box_the_vehicle(searching):
     searching.wait_for_frame("mill", START_S + 5)
 
 
-def test_the_video_follows_the_search_until_the_analyst_takes_over(searching):
+def test_the_video_follows_the_search_until_the_analyst_takes_over(request, monkeypatch):
+    monkeypatch.setattr(escort, "_HIT_SHOWN_S", 3600)  # however long its frame takes to come
+    searching = request.getfixturevalue("searching")
     searching.wait_for_frame("mill", START_S + 5)
     searching.press("PgUp", "Esc")
     searching.wait_for_end()
@@ -84,12 +88,11 @@ def test_the_video_follows_the_search_until_the_analyst_takes_over(searching):
 def test_a_search_pauses_steps_resumes_and_stops(searching):
     rounds, panel = searching.session.searches.shown.rounds, searching.status
     searching.press("P")
-    searching.qtbot.wait(300)
+    searching.wait_for_pause()
     paused_at = len(rounds)
     assert panel.state.text() == "Paused"
     searching.press("S")
-    searching.wait(lambda: len(rounds) > paused_at)
-    searching.qtbot.wait(200)
+    searching.wait_for_pause()
     assert len(rounds) == paused_at + 1
 
     searching.press("P")

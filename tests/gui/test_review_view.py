@@ -208,11 +208,11 @@ def test_playing_the_route_shows_only_confirmed_sightings_in_order(finished):
 def test_one_hop_runs_to_the_next_and_pauses(searching):
     rounds = searching.session.searches.shown.rounds
     searching.press("P")
-    searching.qtbot.wait(200)
+    searching.wait_for_pause()
     hop = rounds[-1].hop
     searching.press("H")
     searching.wait(lambda: rounds[-1].hop > hop and searching.status.state.text() == "Paused")
-    searching.qtbot.wait(150)
+    searching.wait_for_pause()
     assert [each.hop for each in rounds[-2:]] == [hop, hop + 1]
     assert searching.case.rounds.frames.isVisible()
 

@@ -27,7 +27,7 @@ def learned_cameras(analyst):
 def result_of(analyst):
     """All that the work's dialog says once it has ended. This closes it."""
     dialog = analyst.dialog(WorkDialog)
-    analyst.wait(lambda: dialog.dismiss.text() == "Close", 60_000)
+    analyst.wait(lambda: dialog.dismiss.text() == "Close")
     labels = dialog.findChildren(QLabel)
     analyst.wait(lambda: all(each.height() >= each.heightForWidth(each.width()) for each in labels))
     texts = [label.text() for label in labels]
@@ -58,6 +58,8 @@ def test_reviews_show_in_words_change_the_route_and_are_there_on_reopening(finis
 
 def test_undo_goes_back_one_review_at_a_time_and_shows_its_hit(finished):
     finished.press("Shift+T", "R", "Up", "Ctrl+Z")
+    assert finished.player.camera == "north"
+    finished.wait(lambda: finished.player.camera == "quay")
     finished.wait_for_frame("quay", START_S + 9)
     assert finished.reopen().states[2] == "Confirmed"
     finished.press("Shift+T", "R", "Ctrl+Z", "Shift+T", "Ctrl+Z")

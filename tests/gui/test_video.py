@@ -132,7 +132,7 @@ def test_a_picture_plays_at_the_panes_size_and_pauses_at_its_own(analyst, no_mod
     feed = analyst.open(tmp_path / "a.tracer").pane.feed
     analyst.press("4")
     analyst.wait(lambda: feed.shows_px)
-    analyst.press("Space")
+    analyst.press("[", "[", "Space")  # slowly, or a busy machine could miss the whole recording
     analyst.wait(lambda: feed.frame.image.width() < 640)
     assert feed.frame.bounds == Box(0, 0, 1280, 720)
     analyst.press("Space")

@@ -5,6 +5,7 @@ from PySide6.QtCore import QDeadlineTimer, QThread
 from PySide6.QtWidgets import QApplication
 
 from tests.footage.forms import FORMS, SIZE, START_S, site_of_forms
+from tests.gui.analyst import WAIT_MS
 from tests.gui.staged import number_on
 from tracer_core.workflow.cases import new_case_on_site
 from tracer_gui.session.frames import NO_FOOTAGE
@@ -18,7 +19,7 @@ def watching(analyst, no_models, tmp_path_factory, tmp_path):
 
 def comes_to_show(pane, camera, number):
     """Polled without the pauses of `waitUntil`, as there are thousands of these."""
-    deadline = QDeadlineTimer(20_000)
+    deadline = QDeadlineTimer(WAIT_MS)
     while not deadline.hasExpired():
         if number_on(pane) == number and pane.feed.camera == camera:
             return True

@@ -2,7 +2,6 @@
 
 import re
 import shutil
-import threading
 
 import pytest
 from PySide6.QtCore import Qt
@@ -72,7 +71,7 @@ def export_pdf(analyst, out):
     analyst.wait(lambda: not dialog.is_busy)
     dialog.form.save_as.edit.setText(str(out))
     analyst.click(dialog.export_button)
-    analyst.wait(lambda: not dialog.is_busy, 60_000)
+    analyst.wait(lambda: not dialog.is_busy)
     dialog.reject()
     return pdf_text(out)
 
@@ -105,7 +104,7 @@ def test_click_reject_a_look_alike_confirm_reopen_replay_and_export(at_fork, tmp
     assert re.search(f"{sightings}.*{MARKUP}.*Rejected hits.*Exchange Sq Rejected", text)
 
     analyst.press("Ctrl+W")
-    analyst.wait(lambda: threading.active_count() == 1)
+    analyst.wait_for_threads()
     for folder in ("files", "fork site"):
         shutil.rmtree(tmp_path / folder)
     assert hits(analyst.open(tmp_path / "fork.tracer")) == reviewed
