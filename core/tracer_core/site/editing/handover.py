@@ -40,8 +40,8 @@ class Handover:
                 kept = self._clock(heir.camera)
                 retired = replace(retired, heirs=(replace(heir, shift_s=_shift_s(own, kept)),))
                 recorders = {each.recorder for each in cameras if each.id == heir.camera} - {""}
-                if own.method is ClockMethod.UNCHECKED and retired.camera.recorder not in recorders:
-                    clocks[heir.camera] = _unchecked(kept)
+                if retired.camera.recorder not in recorders:
+                    clocks[heir.camera] = _no_surer_than(kept, own)
         recordings = tuple(handed_over(self.recordings, retired, ids))
         return Handover(recordings, clocks, (*self.retired, retired))
 
@@ -96,13 +96,14 @@ def _shift_s(own: Clock, kept: Clock) -> float:
     return 0.0 if own.agrees_with(kept) else kept.recorder_s(own.wall_s(0.0))
 
 
-def _unchecked(clock: Clock) -> Clock:
-    """Its offset stays, but nobody has checked it for all the footage that it now times."""
-    if clock.method is ClockMethod.UNCHECKED:
-        return clock
-    return replace(
-        clock, version=clock.version + 1, method=ClockMethod.UNCHECKED, uncertainty_s=None
-    )
+def _no_surer_than(kept: Clock, other: Clock) -> Clock:
+    """Its offset stays, but it now also times footage that was checked less, or fitted to hits."""
+    doubts = (ClockMethod.FROM_HITS, ClockMethod.UNCHECKED)
+    method = next((each for each in doubts if each in (kept.method, other.method)), kept.method)
+    if method is kept.method:
+        return kept
+    within_s = other.uncertainty_s if kept.method is not ClockMethod.UNCHECKED else None
+    return replace(kept, version=kept.version + 1, method=method, uncertainty_s=within_s)
 
 
 def _merged(recording: Recording, heir: Heir) -> Recording:
