@@ -53,7 +53,7 @@ def between(text, start, end):
 def test_the_report_holds_all_that_a_prosecutor_needs(case, name):
     with Investigation.open(case) as investigation:
         note_watched(investigation, 1, "b", Span(NINE_S + 10, NINE_S + 16))
-        investigation.case.record(LookedFor(plate="AB12*"))
+        investigation.case.record(LookedFor(plate="AB12*", searched="Searched 5% of it."))
     out = exported(case, name, details=DETAILS)
     text = pdf_text(out) if name == "r.pdf" else WebPage(out).text
     with Investigation.open(case) as investigation:
@@ -74,6 +74,7 @@ def test_the_report_holds_all_that_a_prosecutor_needs(case, name):
         "No footage in the period: Unfilmed Ln",
         "Unfilmed Ln 4 May 2026 09:00:20 to 09:01:20 WEST 40%",
         "Plate AB12*",
+        "Searched 5% of it.",
         "Seed 7",
         "not certified",
         DETECTOR.sha256,

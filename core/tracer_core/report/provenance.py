@@ -56,7 +56,7 @@ def lookups_chapter(facts: CaseFacts) -> Iterator[Block]:
         )
         numbered = list(enumerate(facts.looked_for, start=1))
         rows = tuple((str(number), *_lookup(facts, each)) for number, each in numbered)
-        yield Table(("No.", "Looked for", "When", "Where", "Results"), (9, 66, 44, 39, 16), rows)
+        yield Table(("No.", "Looked for", "When", "Where", "Results"), (9, 52, 30, 27, 56), rows)
         if photos := tuple(filter(None, (_photo(facts, *each) for each in numbered))):
             yield from (Heading("The pictures that were looked for"), Gallery(photos))
 
@@ -94,7 +94,7 @@ def _lookup(facts: CaseFacts, query: LookedFor) -> tuple[str, ...]:
         "\n".join(wanted),
         facts.words.span(query.span) if query.span else "Any time",
         "; ".join(map(facts.words.place, query.cameras)) or "All cameras",
-        f"{len(query.results):,}",
+        f"{len(query.results):,}\n{query.searched}".strip(),
     )
 
 
