@@ -84,7 +84,9 @@ def test_the_benchmark_imports_all_that_it_writes():
 def test_a_start_is_corrected_and_a_camera_deleted_after_the_import(site, tmp_path):
     tracer("camera", "add", site, "Till")
     tracer("footage", "correct", site, 1, "--camera", "till", "--start", "2026-05-04 09:07")
+    tracer("footage", "label", site, 1, "--exhibit", "AB/7")
     tracer("camera", "delete", site, "inn ch01")
     [recording] = listed(site)["recordings"]
     assert (recording["camera"], recording["start"]) == ("Till", "2026-05-04T09:07:00.000+00:00")
+    assert recording["exhibit"] == "AB/7"
     assert [camera.id for camera in Site.open(site).map.cameras] == ["Till"]

@@ -26,7 +26,12 @@ from tracer_core.site.importing.additions import draft_addition, save_addition
 from tracer_core.site.links import link_graph
 from tracer_core.site.store import Site
 from tracer_core.workflow.export import Kind, export
-from tracer_core.workflow.footage import Corrections, add_footage, correct_recordings
+from tracer_core.workflow.footage import (
+    Corrections,
+    add_footage,
+    correct_recordings,
+    label_recordings,
+)
 from tracer_core.workflow.investigation import Investigation
 from tracer_core.workflow.network import MapEdit, load_list, read_backdrop, sample_frame
 from tracer_core.workflow.stale import stale_searches
@@ -111,6 +116,23 @@ def test_a_checked_clock_does_not_vouch_for_footage_from_an_unchecked_one(site):
     store_clock(site, Clock("a", offset_s=7, method=ClockMethod.TYPED))
     clock = saved(site, merging("b", "a")).clocks["a"]
     assert (clock.offset_s, clock.method) == (7, ClockMethod.UNCHECKED)
+
+
+@pytest.mark.parametrize(("estimated", "checked"), [("a", "c"), ("b", "c"), ("b", "a")])
+def test_an_estimate_from_hits_stays_one_through_a_merge(site, estimated, checked):
+    store_clock(site, Clock(estimated, offset_s=7, method=ClockMethod.FROM_HITS))
+    store_clock(site, Clock(checked, method=ClockMethod.TYPED))
+    assert saved(site, merging("b", "a")).clocks["a"].method is ClockMethod.FROM_HITS
+
+
+def test_an_exhibit_number_given_later_reaches_the_report_and_outdates_nothing(site, case):
+    assert label_recordings(site, [2], " AB/7 ", None) == 1
+    assert label_recordings(site, [2], None, "The inn") == 1
+    with Investigation.open(case) as investigation:
+        assert stale_searches(investigation) == {}
+        export(investigation, case.with_name("report.html"), Kind.HTML, Choices(CaseDetails()))
+    report = case.with_name("report.html").read_text(encoding="utf-8")
+    assert "exhibit" in report and "AB/7" in report and "The inn" in report
 
 
 def test_a_case_opens_after_its_camera_was_merged_and_then_cut(site, case):

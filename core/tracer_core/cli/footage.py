@@ -42,6 +42,11 @@ class NamedZone(StrEnum):
     IGNORE = "ignore"
 
 
+_Recordings = Annotated[
+    list[int], typer.Argument(metavar="RECORDING...", help="As 'footage list' numbers them.")
+]
+_Exhibit = Annotated[str | None, typer.Option(help="Their exhibit number.")]
+_Supplier = Annotated[str | None, typer.Option(help="Who handed them over.")]
 _ANSWERS = {
     DateOrder.DAY: DAY_FIRST,
     DateOrder.MONTH: MONTH_FIRST,
@@ -67,8 +72,8 @@ def add(
         NamedZone | None, typer.Option(help="For a zone in a name that is in doubt.")
     ] = None,
     times: TimesTable = None,
-    exhibit: Annotated[str | None, typer.Option(help="Their exhibit number.")] = None,
-    supplier: Annotated[str | None, typer.Option(help="Who handed them over.")] = None,
+    exhibit: _Exhibit = None,
+    supplier: _Supplier = None,
     recorder: Annotated[str | None, typer.Option(help="Cameras on one share a clock.")] = None,
 ) -> None:
     """Import the videos that the site does not have yet."""
@@ -118,15 +123,22 @@ def list_(folder: SiteFolder, as_json: AsJson = False) -> None:
 @_commands.command()
 def correct(
     folder: SiteFolder,
-    ids: Annotated[
-        list[int], typer.Argument(metavar="RECORDING...", help="As 'footage list' numbers them.")
-    ],
+    ids: _Recordings,
     camera: Annotated[str | None, typer.Option(help="The id of their camera.")] = None,
     start: Annotated[str | None, typer.Option(help="When the first of them starts.")] = None,
 ) -> None:
     """Give imported recordings another camera or start."""
     changed = footage.correct_recordings(Site.open(folder), ids, camera, start)
     typer.echo(f"Corrected {count(changed, 'recording')}.")
+
+
+@_commands.command()
+def label(
+    folder: SiteFolder, ids: _Recordings, exhibit: _Exhibit = None, supplier: _Supplier = None
+) -> None:
+    """Give imported recordings an exhibit number or supplier, for the report."""
+    changed = footage.label_recordings(Site.open(folder), ids, exhibit, supplier)
+    typer.echo(f"Labelled {count(changed, 'recording')}.")
 
 
 @_commands.command("hash")

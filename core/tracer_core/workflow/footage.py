@@ -14,7 +14,7 @@ from tracer_core.model.recording import Recording, Span
 from tracer_core.model.tracks import Scope
 from tracer_core.model.vision import Vision
 from tracer_core.site.create import ImportReport
-from tracer_core.site.editing.recordings import write_corrections
+from tracer_core.site.editing.recordings import write_corrections, write_labels
 from tracer_core.site.hashes import hash_remaining
 from tracer_core.site.importing.additions import draft_addition, save_addition
 from tracer_core.site.importing.draft import Draft
@@ -22,6 +22,7 @@ from tracer_core.site.importing.entry import Entry
 from tracer_core.site.importing.measuring import measure_remaining
 from tracer_core.site.importing.relinking import Relinked, missing_files, relink
 from tracer_core.site.store import Site
+from tracer_core.workflow.details import LONGEST_DETAIL, checked_text
 
 __all__ = ["Relinked", "draft_addition", "missing_files", "relink", "save_addition"]
 
@@ -86,6 +87,17 @@ def correct_recordings(
     if camera is None and start is None:
         raise TracerError("Give their camera, the start of the first, or both.")
     return write_corrections(site, ids, camera, start, _erase_tracks)
+
+
+def label_recordings(
+    site: Site, ids: Sequence[int], exhibit: str | None, supplier: str | None
+) -> int:
+    """How many change. A case logs the change, and reports it, when it is next opened."""
+    if exhibit is None and supplier is None:
+        raise TracerError("Give their exhibit number, their supplier, or both.")
+    exhibit = exhibit and checked_text(exhibit, "exhibit number", LONGEST_DETAIL)
+    supplier = supplier and checked_text(supplier, "supplier", LONGEST_DETAIL)
+    return write_labels(site, ids, exhibit, supplier)
 
 
 def _erase_tracks(site: Site, recordings: Sequence[Recording]) -> None:

@@ -1,4 +1,4 @@
-"""Giving imported recordings another camera or start."""
+"""Giving imported recordings another camera, start, exhibit number or supplier."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -34,6 +34,27 @@ def write_corrections(
         changed = [each for each in new if each != site.recording(each.id)]
         write_rows(db, Recording, changed)
         before_commit(site, [site.recording(each.id) for each in changed])
+    return len(changed)
+
+
+def write_labels(
+    opened: Site, ids: Sequence[int], exhibit: str | None, supplier: str | None
+) -> int:
+    """How many recordings change. The panes of a split screen share their file's."""
+    with SITE_FILE.writing(opened.folder / FILE_NAME) as db:
+        site = Site.open(opened.folder)
+        paths = {site.recording(id_).path for id_ in ids}
+        labelled = (
+            replace(
+                each,
+                exhibit=each.exhibit if exhibit is None else exhibit,
+                supplier=each.supplier if supplier is None else supplier,
+            )
+            for each in (*site.recordings, *site.uncut)
+            if each.path in paths
+        )
+        changed = [each for each in labelled if each != site.recording(each.id)]
+        write_rows(db, Recording, changed)
     return len(changed)
 
 
