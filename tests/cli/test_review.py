@@ -107,6 +107,18 @@ def test_a_sighting_a_note_a_label_and_a_viewing_are_listed_logged_and_undone(ca
     ]
 
 
+def test_only_footage_that_exists_is_logged_as_watched(case):
+    with pytest.raises(TracerError, match="'c' has no footage between"):
+        invoke(case, "watched CASE 1 c 2026-05-04T10:00Z 2026-05-04T11:00Z")
+    said = run(case, "watched CASE 1 C 2026-05-04T09:02Z 2026-05-04T11:00Z")
+    assert "30 s of footage" in said and "camera c watched for 30 s" in run(case, "log CASE")
+
+
+def test_undoing_a_review_names_the_hit_as_it_is_listed(case):
+    run(case, "review CASE 1 2 --unsure")
+    assert "That is hit 2, at camera c" in run(case, "undo CASE 1")
+
+
 def test_details_change_one_at_a_time_and_reading_them_logs_nothing(case):
     run(case, "details CASE --number 2026/114 --purpose Theft")
     run(case, "details CASE --purpose '' --authority 'Warrant 9'")

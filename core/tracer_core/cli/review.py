@@ -10,11 +10,12 @@ from tracer_core.cli.output import progress_bar, remark
 from tracer_core.cli.search import parse_box
 from tracer_core.cli.trajectories import print_trajectories
 from tracer_core.model.audit_words import words_for
+from tracer_core.model.clock_words import duration
 from tracer_core.model.control import SearchControl
 from tracer_core.model.errors import TracerError
 from tracer_core.model.events import Sighting
 from tracer_core.model.recording import Span
-from tracer_core.model.review import Basis, ReviewState
+from tracer_core.model.review import Basis, Note, Review, ReviewState
 from tracer_core.model.route import Premises, closest_of
 from tracer_core.model.times import format_time, parse_time
 from tracer_core.model.trajectory import Hit, Trajectory
@@ -138,8 +139,9 @@ def watched(case: CaseFile, query: QueryName, camera: str, start: str, end: str)
     with Investigation.open(case) as investigation:
         span = Span(*(parse_time(each, investigation.map.timezone) for each in (start, end)))
         id_ = trajectory_named(investigation, query).query.id
-        decide.note_watched(investigation, id_, camera, span)
-    typer.echo(f"Recorded that camera {camera} was watched.")
+        logged = decide.note_footage_watched(investigation, id_, camera, span)
+    length = duration(sum(each.span.end_s - each.span.start_s for each in logged))
+    typer.echo(f"Recorded that {length} of footage from camera {camera} was watched.")
 
 
 @app.command("undo")
@@ -149,6 +151,10 @@ def undo_latest(case: CaseFile, query: QueryName, replan: Replan = True) -> None
         trajectory = trajectory_named(investigation, query)
         undone = trajectory.decisions[decide.undo(investigation, trajectory.query.id).decision]
         typer.echo(f"Undone: {words_for(undone)}.")
+        for number, hit in enumerate(trajectory.hits, start=1):
+            if isinstance(undone, Review | Note) and undone.candidate == hit.candidate.id:
+                where = _where(investigation, hit.candidate.sighting)
+                typer.echo(f"That is hit {number}, at {where}.")
         if replan:
             _replan(investigation, trajectory)
 

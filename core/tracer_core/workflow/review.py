@@ -29,6 +29,7 @@ from tracer_core.model.review import (
     Watched,
 )
 from tracer_core.model.trajectory import Trajectory
+from tracer_core.model.wording import SiteWords
 from tracer_core.workflow.details import checked_text
 from tracer_core.workflow.history import (
     DECIDING,
@@ -126,6 +127,24 @@ def note_watched(investigation: Investigation, query_id: int, camera: str, span:
     camera = investigation.site.camera(camera).id
     with _deciding(investigation, query_id) as trajectory:
         return _log(investigation, trajectory, Watched(query_id, camera, span, *_signed()))
+
+
+def note_footage_watched(
+    investigation: Investigation, query_id: int, camera: str, span: Span
+) -> list[Watched]:
+    """For typed times: only the footage within them, so that none added later reads as watched."""
+    camera, words = investigation.site.camera(camera).id, SiteWords(investigation.map)
+    parts = [
+        Span(max(span.start_s, each.start_s), min(span.end_s, each.end_s))
+        for each in investigation.spans[camera]
+        if each.start_s < span.end_s and span.start_s < each.end_s
+    ]
+    if not parts and span.start_s < span.end_s:
+        raise TracerError(
+            f"Camera '{camera}' has no footage between those times ({words.span(span)}). Check "
+            "them, and their time zone."
+        )
+    return [note_watched(investigation, query_id, camera, each) for each in parts or [span]]
 
 
 def undo(investigation: Investigation, query_id: int, place: int | None = None) -> Undo:
