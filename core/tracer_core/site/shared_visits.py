@@ -36,6 +36,14 @@ class _Export:
         """Whether it chose its rows by when they enter, when they leave, or both."""
         return self.first_leave_s < visit.enter_s and visit.leave_s < self.last_enter_s
 
+    def has_traffic_of(self, other: "_Export") -> bool:
+        """Exports of one source are about as busy while both run. Another's end explains no cut."""
+        fewer, more = sorted(
+            sum(self.would_hold(visit) and other.would_hold(visit) for visit in export.visits)
+            for export in (self, other)
+        )
+        return 2 * fewer >= more
+
     def restore_entries(self, other: "_Export") -> None:
         """An export may give its own start for a vehicle that was in view by then."""
         entries_s = defaultdict(list)
@@ -122,6 +130,8 @@ def _join_by_journey(vehicles: _Vehicles, earlier: _Export, later: _Export) -> N
 
 def _join_cut_journeys(vehicles: _Vehicles, earlier: _Export, later: _Export) -> None:
     """Those that share most go first."""
+    if not earlier.has_traffic_of(later):
+        return
     entered = defaultdict(list)
     for vehicle, journey in _unmatched(vehicles, earlier, later):
         for entry in journey:
