@@ -2,7 +2,7 @@
 
 import threading
 
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox
@@ -18,10 +18,10 @@ def at(point):
     return QPoint(round(point[0]), round(point[1]))
 
 
-def settle():
+def settle(only=QEvent.Type.None_):
     """Deliver what is posted, and the showing and laying out that each delivery posts in turn."""
     for _ in range(4):
-        QApplication.sendPostedEvents()
+        QApplication.sendPostedEvents(None, only)
 
 
 class Analyst:

@@ -4,10 +4,11 @@ import re
 import shutil
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtTest import QTest
 
 from tests.gui import fork
+from tests.gui.analyst import settle
 from tests.gui.staged import MARKUP, START_S
 from tests.report.cases import pdf_text
 from tracer_core.model.events import Outcome, RoundDone, SearchStarted
@@ -48,6 +49,7 @@ def hits(analyst):
 
 
 def on_screen(analyst):
+    settle(QEvent.Type.LayoutRequest)  # the room that the bars get decides how many there are
     case = analyst.case
     return case.search.bars.bars, case.rounds.sentence.text(), case.rounds.frames.probes
 
