@@ -52,8 +52,9 @@ def test_what_is_typed_is_previewed_exported_and_kept(analyst, case):
 
     QTest.keyClicks(dialog.form.fields["purpose"], "Typed, not exported")
     dialog.reject()
-    analyst.wait(lambda: Case(case).details().purpose == "Typed, not exported")
-    assert opened(analyst).form.fields["number"].text() == "CR-17"
+    fields = opened(analyst).form.fields  # at once, while that is still being written
+    assert Case(case).details().purpose == fields["purpose"].text() == "Typed, not exported"
+    assert fields["number"].text() == "CR-17"
 
 
 def test_areas_are_unmasked_with_the_mouse_or_the_keys(analyst, case):

@@ -40,7 +40,7 @@ class ExportDialog(Dialog):
         self._stored: CaseDetails | None = None
         self._to_replace: Path | None = None
         self.form = ExportForm(session)
-        self.preview = Preview(session.background, self._while_open(self._fail))
+        self.preview = Preview(session.background, self._while_open(self._preview_failed))
         self.message = label(wrap=True)
         self._caption, self._bar = ShortenedLabel(role="muted"), ProgressLine()
         self.export_button = self.buttons.addButton("Export", QDialogButtonBox.ButtonRole.ApplyRole)
@@ -52,7 +52,12 @@ class ExportDialog(Dialog):
         self.preview.verticalScrollBar().valueChanged.connect(self._show_page_number)
         self._lay_out()
         self._set_busy(True)
-        self._run(lambda _: self._investigation.case.details(), self._begin)
+        # In turn with the writing, or this could come before what the last dialog kept.
+        session.writer.request(
+            self._investigation.case.details,
+            self._while_open(self._begin),
+            self._while_open(self._fail),
+        )
 
     @property
     def is_busy(self) -> bool:
@@ -67,9 +72,7 @@ class ExportDialog(Dialog):
         details = self.form.choices.details
         if self._stored not in (None, details):  # what was typed is kept for next time
             keep = partial(set_details, self._investigation, details)
-            self._session.background.run(
-                lambda _: keep(), lambda _: None, self._session.notice.notify
-            )
+            self._session.writer.request(keep, lambda _: None, self._session.notice.notify)
         super().reject()
 
     def _lay_out(self) -> None:
@@ -115,7 +118,7 @@ class ExportDialog(Dialog):
         task = self._previewing = self._session.background.run(
             partial(_previewed, self._investigation, self.form.choices),
             if_newest(self._show_preview),
-            if_newest(lambda problem: self._show_preview((b"", 0), problem)),
+            if_newest(self._preview_failed),
             if_newest(lambda progress: self._caption.setText(f"{progress.stage}…")),
         )
 
@@ -127,6 +130,10 @@ class ExportDialog(Dialog):
     def _show_preview(self, pdf_and_pages: tuple[bytes, int], problem: str = "") -> None:
         self.preview.show_pdf(*pdf_and_pages, problem)
         self._show_page_number()
+
+    def _preview_failed(self, problem: str) -> None:
+        """An export that is under way goes on."""
+        self._show_preview((b"", 0), problem)
 
     def _show_page_number(self) -> None:
         page, pages = self.preview.page_in_view + 1, self.preview.page_count

@@ -66,7 +66,7 @@ class Preview(QAbstractScrollArea):
             work = partial(
                 _drawn, self.pdf, due[0], round(self._page_width * self.devicePixelRatio())
             )
-            self._background.run(work, partial(self._keep, due[0]), self._on_error)
+            self._background.run(work, partial(self._keep, due[0]), self._failed)
 
     @property
     def _page_width(self) -> int:
@@ -82,6 +82,10 @@ class Preview(QAbstractScrollArea):
         bar.setPageStep(view.height())
         self._fresh.clear()
         view.update()
+
+    def _failed(self, problem: str) -> None:
+        self._is_drawing = False
+        self._on_error(problem)
 
     def _keep(self, number: int, image: QImage) -> None:
         if isValid(self):

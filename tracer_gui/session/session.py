@@ -56,7 +56,8 @@ class Session:
         tell = self.notice.notify
         self.readiness = Readiness(investigation, background, tell)
         self.run = SearchRun(investigation, self.searches, self.readiness, background, tell)
-        clerk = Clerk(investigation, self.searches, InOrder(background), self.tip.notify, tell)
+        self.writer = InOrder(background)
+        clerk = Clerk(investigation, self.searches, self.writer, self.tip.notify, tell)
         self.picking = Picking(clerk, self.readiness, self.run, background)
         self.reviewing = Reviewing(clerk, Replanning(clerk, self.run), self.views, self.view)
         self.learning = Learning(clerk)
