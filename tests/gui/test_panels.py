@@ -19,6 +19,7 @@ from tracer_core.model.recording import Span
 from tracer_core.workflow.investigation import Investigation
 from tracer_gui.keys_dialog import KeysDialog, commands_of
 from tracer_gui.look import theme
+from tracer_gui.look.shortened_combo import ShortenedCombo
 from tracer_gui.state import escort
 from tracer_gui.window import MainWindow
 
@@ -119,6 +120,17 @@ def test_the_chooser_switches_between_searches(searching):
     searching.press("T")
     assert searching.cards[0].face.time == "08:00:00"
     assert searching.status.state.text() == "Search stopped"
+
+
+def test_a_long_entry_in_a_drop_down_ends_in_an_ellipsis(no_leaks):
+    combo = ShortenedCombo()
+    combo.addItems(["Van", "Grey van seen leaving the car park · 08:00:06"])
+    combo.resize(160, 28)
+    assert combo.shown_text == "Van"
+    combo.setCurrentIndex(1)
+    assert combo.shown_text.startswith("Grey van") and combo.shown_text.endswith("…")
+    assert combo.fontMetrics().horizontalAdvance(combo.shown_text) < 140
+    combo.deleteLater()
 
 
 def test_markup_in_names_stays_text(searching):

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath
-from PySide6.QtWidgets import QComboBox, QDialogButtonBox, QWidget
+from PySide6.QtWidgets import QDialogButtonBox, QWidget
 from shiboken6 import isValid
 
 from tracer_core.model.review import ReviewState
@@ -16,6 +16,7 @@ from tracer_gui.look.box_canvas import BoxCanvas
 from tracer_gui.look.dialog import Dialog
 from tracer_gui.look.drawing import rect_of
 from tracer_gui.look.plain_text import label
+from tracer_gui.look.shortened_combo import ShortenedCombo
 from tracer_gui.session.session import Session
 
 _HOW = (
@@ -69,11 +70,8 @@ class AreasDialog(Dialog):
     ) -> None:
         super().__init__(parent, "Unmask an area")
         self._session, self._waypoints = session, list[Waypoint]()
-        self.sightings, self.canvas = QComboBox(), AreaCanvas(areas)
+        self.sightings, self.canvas = ShortenedCombo(), AreaCanvas(areas)
         self.sightings.setAccessibleName("Sighting")
-        self.sightings.setSizeAdjustPolicy(
-            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
-        )
         for trajectory in trajectories:
             for each in waypoints_of(trajectory):
                 if each.state is not ReviewState.REJECTED:

@@ -22,6 +22,7 @@ from tracer_core.report.choices import Area, Choices, Kind, Masking
 from tracer_gui.exporting.areas import AreasDialog
 from tracer_gui.look.path_field import PathField
 from tracer_gui.look.plain_text import label
+from tracer_gui.look.shortened_combo import ShortenedCombo
 from tracer_gui.session.session import Session
 from tracer_gui.state.notifier import Notifier
 
@@ -57,12 +58,8 @@ class ExportForm(QWidget):
         self.fields = {
             name: QLineEdit(placeholderText=hint) for name, (_, hint) in _DETAILS.items()
         }
-        self.kinds, self.vehicles = QComboBox(), QComboBox()
+        self.kinds, self.vehicles = QComboBox(), ShortenedCombo()
         self.kinds.addItems([text for text, _ in _KINDS.values()])
-        self.vehicles.setMinimumContentsLength(3)
-        self.vehicles.setSizeAdjustPolicy(
-            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
-        )
         self.vehicles.addItem("All vehicles", None)
         for trajectory in session.searches.all:
             self.vehicles.addItem(trajectory.name, trajectory.query.id)

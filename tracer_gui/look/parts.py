@@ -6,7 +6,6 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import (
-    QComboBox,
     QFrame,
     QHBoxLayout,
     QMenu,
@@ -21,6 +20,7 @@ from PySide6.QtWidgets import (
 from tracer_core.model.progress import Progress
 from tracer_gui.look import theme
 from tracer_gui.look.plain_text import label
+from tracer_gui.look.shortened_combo import ShortenedCombo
 
 SHOW_ALL = 1e-9  # a zoom factor small enough to undo any zoom
 _HEADER_PX = 28
@@ -66,14 +66,12 @@ def menu_button(owner: QWidget, text: str, keys: str, icon: str, caption: str) -
     return made
 
 
-def drop_down(name: str, keys: str, on_choice: Callable[[int], object]) -> QComboBox:
+def drop_down(name: str, keys: str, on_choice: Callable[[int], object]) -> ShortenedCombo:
     """Long entries do not widen it. `keys` are those of the commands that do the same."""
-    made = QComboBox()
+    made = ShortenedCombo()
     made.setAccessibleName(name)
     made.setToolTip(f"{name} ({keys})")
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    made.setMinimumContentsLength(3)
     made.activated.connect(on_choice)
     return made
 
