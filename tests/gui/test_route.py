@@ -26,9 +26,9 @@ def test_the_clicked_sighting_takes_its_place_in_time_on_cards_map_and_timeline(
 
 def test_the_bars_switch_between_where_next_and_where_from(finished):
     panel = finished.case.search
-    assert panel.bars.accessibleName() == f"{MARKUP} 20%, Not seen again 80%"
+    assert panel.bars.accessibleName() == f"{MARKUP} was 20%, Not seen again was 80%"
     finished.click(panel.ends[True])
-    assert panel.bars.accessibleName() == "Quay 10%, Not seen before 90%"
+    assert panel.bars.accessibleName() == "Quay was 10%, Not seen before was 90%"
     assert [tab.text() for tab in panel.ends.values() if tab.isChecked()] == ["Where from?"]
     finished.press("W")
     assert [tab.text() for tab in panel.ends.values() if tab.isChecked()] == ["Where next?"]
@@ -44,6 +44,7 @@ def test_an_ended_search_does_not_pass_off_its_last_round_as_the_result(finished
 
     finished.press("Ctrl+3")
     assert finished.status.state.text() == "Replay" and not caption.isVisible()
+    assert "was" not in finished.case.search.bars.accessibleName()
     assert [(each.camera, each.probability) for each in searches.expected] == [("mill", 0.2)]
 
 

@@ -23,6 +23,7 @@ _LEAST_LISTED = 0.01  # rows of "<1%" would bury those that matter
 _PAST = (
     "The search’s last round in this direction. It may have followed a lead that came to nothing."
 )
+_PAST_MEANS = "These do not say where the vehicle was."
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,7 @@ def _shares(belief: Belief) -> defaultdict[str, float]:
 class BeliefBars(QWidget):
     """Its plot runs from 0 to 1 across, and in pixels down. A mark is where a bar stood before.
 
-    The bars of a past round are grey, under a `caption` that names the round.
+    The bars of a past round are grey and in the past tense, under a `caption` that names it.
     """
 
     def __init__(self, name_of: Callable[[str], str], on_camera: Callable[[str], None]) -> None:
@@ -89,7 +90,9 @@ class BeliefBars(QWidget):
         self._is_past = False
         self.caption = ShortenedLabel(role="strong")
         self.caption.setToolTip(_PAST)
-        self.caption.hide()
+        self._meaning = ShortenedLabel(_PAST_MEANS, "aside")
+        for line in (self.caption, self._meaning):
+            line.hide()
         self._name_of = name_of
         self._on_camera = on_camera
         self._plot = pg.GraphicsView(background=None)
@@ -110,15 +113,17 @@ class BeliefBars(QWidget):
             text.setFont(sized(self.font(), 12, bold=text in self._percents))
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(4)
+        layout.setSpacing(2)
         layout.addWidget(self.caption)
-        layout.addWidget(self._plot)
+        layout.addWidget(self._meaning)
+        layout.addWidget(self._plot, 1)
         self._plot.setMinimumHeight(_LEAST_ROWS * _ROW_PX)
         self._plot.viewport().installEventFilter(self)
 
     def show_round(self, round_: RoundDone | None, before: Belief | None, is_past: bool) -> None:
         self.caption.setText(wording.past_round(round_) if round_ and is_past else "")
-        self.caption.setVisible(bool(self.caption.text()))
+        for line in (self.caption, self._meaning):
+            line.setVisible(bool(self.caption.text()))
         if round_ is not self._round or before is not self._before or is_past != self._is_past:
             self._round, self._before, self._is_past = round_, before, is_past
             self._draw()
@@ -162,7 +167,10 @@ class BeliefBars(QWidget):
             )
         for row in range(_MOST_ROWS):
             self._write(row, bars[row] if row < len(bars) else None)
-        self.setAccessibleName(", ".join(f"{bar.name} {bar.figures}" for bar in bars))
+        self.setAccessibleName(", ".join(f"{bar.name} {self._figures(bar)}" for bar in bars))
+
+    def _figures(self, bar: Bar) -> str:
+        return f"was {bar.figures}" if self._is_past else bar.figures
 
     def _stands_out(self, bar: Bar) -> bool:
         return bar.camera is not None and not self._is_past
@@ -172,11 +180,11 @@ class BeliefBars(QWidget):
         name.setVisible(bar is not None)
         percent.setVisible(bar is not None)
         if bar:
-            metrics = QFontMetrics(name.textItem.font())
-            figures_px = QFontMetrics(percent.textItem.font()).horizontalAdvance(bar.figures)
+            metrics, figures = QFontMetrics(name.textItem.font()), self._figures(bar)
+            figures_px = QFontMetrics(percent.textItem.font()).horizontalAdvance(figures)
             room_px = self._plot.width() - figures_px - 8
             colour = colours().text if self._stands_out(bar) else colours().muted
             name.setText(metrics.elidedText(bar.name, Qt.TextElideMode.ElideRight, room_px), colour)
-            percent.setText(bar.figures, colour)
+            percent.setText(figures, colour)
             name.setPos(0, row * _ROW_PX)
             percent.setPos(1, row * _ROW_PX)
