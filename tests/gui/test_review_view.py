@@ -138,6 +138,7 @@ def test_the_evidence_says_why_to_doubt_a_hit_and_who_decided_what(comparing):
 def test_choosing_a_runner_up_replans_and_so_does_undoing_that_after_reopening(comparing):
     comparing.press("O")
     assert title(comparing) == "Runner-up 1 of 1 for hit 1"
+    assert dict(evidence(comparing))["Travel time"].startswith("2 s to North Rd")
     comparing.press("Y")
     comparing.wait(lambda: replans(comparing) == 1)
     assert comparing.states == ["Proposed", "Rejected", "Your choice", "Proposed"]

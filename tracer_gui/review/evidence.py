@@ -1,13 +1,15 @@
 """The evidence on the selected vehicle in plain words, and what the analyst has decided on it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QGridLayout, QScrollArea, QVBoxLayout, QWidget
 
+from tracer_core.model.events import Candidate
 from tracer_core.model.evidence import SIMILARITY_MEANS, Weight, evidence_for
+from tracer_core.model.route import Waypoint
 from tracer_core.model.trajectory import Hit, Trajectory
 from tracer_gui.look.parts import Panel, button
 from tracer_gui.look.plain_text import label
@@ -46,10 +48,18 @@ def lines_for(session: Session, trajectory: Trajectory) -> list[Line]:
         lines += [Line(each.kind, each.text, "alert", "danger") for each in concerns]
         if waypoint.is_close_call:
             lines.append(Line("Close call", wording.close_call(waypoint), "alert", "danger"))
-    for each in evidence_for(trajectory, hit or Hit(candidate, 0, (), b""), case.map, case.clocks):
+    judged = hit or _in_place_of(waypoint, candidate)
+    for each in evidence_for(trajectory, judged, case.map, case.clocks):
         verdict, sign, colour = _WEIGHTS[each.weight]
         lines.append(Line(each.topic + verdict, each.text, sign, colour))
     return lines + _decisions(session, trajectory, candidate.id)
+
+
+def _in_place_of(waypoint: Waypoint | None, candidate: Candidate) -> Hit:
+    """A runner-up would replace its hit, so its travel time must not be counted from that hit."""
+    if waypoint and waypoint.hit:
+        candidate = replace(candidate, id=waypoint.hit.candidate.id)
+    return Hit(candidate, 0, (), b"")
 
 
 def _decisions(session: Session, trajectory: Trajectory, about: int | None) -> list[Line]:
