@@ -73,7 +73,7 @@ class TypingPage(Page):
         self.shown = self._field("It showed", "e.g. 2026-05-04 09:01:23", 190)
         self.actual = self._field("The true time was", "e.g. 2026-05-04 09:08:53", 190)
         self.drift = self._field("Drift", "none", 190)
-        self.drift_side = self._choice("Lost or gained", "lost a day", "gained a day")
+        self.drift_side = self._choice("Lost or gained", "lost each day", "gained each day")
         self.within = self._field("To within", "e.g. 2 s", 190)
         self.zone = self._field("Time zone", self._site.map.timezone, 190)
         self.note = self._field("Note", "Who checked it, and against what")

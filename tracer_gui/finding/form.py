@@ -98,7 +98,7 @@ class FindForm(QWidget):
         self.plate.setClearButtonEnabled(True)
         self.plate.setFont(sized(self.font(), 15))
         panel.header.addStretch()
-        panel.header.addWidget(label("? is one unknown character, * any number", "aside"))
+        panel.header.addWidget(label("? for one unknown character, * for many", "aside"))
         panel.body.addWidget(self.plate)
         panel.body.addSpacing(5)
         return panel

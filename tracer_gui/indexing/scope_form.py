@@ -25,6 +25,10 @@ from tracer_gui.session.session import Session
 from tracer_gui.state.typed_span import typed_span
 
 _TICKED, _UNTICKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
+# Qt's own cannot be seen in the dark theme.
+_EMPTY_BOX = """QListView::indicator:unchecked {
+    width: 11px; height: 11px; border: 1px solid palette(placeholder-text); border-radius: 3px;
+}"""
 
 
 class ScopeForm(QWidget):
@@ -40,6 +44,8 @@ class ScopeForm(QWidget):
         self.scope: Scope | None = None
         self.holdings: Holdings | None = None
         self.cameras = QListWidget()
+        self.cameras.setSpacing(2)
+        self.cameras.setStyleSheet(_EMPTY_BOX)
         for camera in self._ids:
             QListWidgetItem(session.words.camera(camera), self.cameras).setCheckState(_TICKED)
         self.cameras.itemChanged.connect(self._count)

@@ -160,7 +160,7 @@ class HitsPanel(Panel):
             return ""
         if session.comparing.is_open:
             return "J goes to the next hit without a verdict."
-        return "Check each proposed hit side by side (Ctrl+2)."
+        return "Check them in Review (Ctrl+2)."
 
     def _looking(self) -> str:
         which = "an earlier" if self._session.searches.looks_backward else "the next"

@@ -21,6 +21,7 @@ class RoundsPanel(Panel):
         super().__init__("Rounds")
         self._session = session
         self.heading = ShortenedLabel(role="strong")
+        self._legend = ShortenedLabel("On each vehicle: its similarity, not a chance", "aside")
         self.frames = FramesExamined(session)
         self.sentence = label(wrap=True)
         self.sentence.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -30,6 +31,7 @@ class RoundsPanel(Panel):
         self._timer = QTimer(self, interval=_ROUND_SHOWN_MS)
         self._timer.timeout.connect(session.replay.advance)
         self.header.addWidget(self.heading, 1)
+        self.header.addWidget(self._legend)
         self.header.addWidget(self._more_button)
         self.body.addWidget(self.sentence)
         self.body.addWidget(self.frames, 1)
@@ -86,6 +88,7 @@ class RoundsPanel(Panel):
             if round_
             else ""
         )
+        self._legend.setVisible(bool(round_ and any(each.boxes for each in round_.probes)))
         first = self.frames.first
         self._more.setIconText(f"{first + 1} to {first + len(self.frames.probes)} of {total}")
         self._more.setEnabled(total > PAGE)
