@@ -4,11 +4,11 @@ from datetime import UTC, datetime
 
 import pytest
 
+from tests.new_cases import new_case
 from tests.videos import write_video
 from tracer_core.case.store import Case
 from tracer_core.model.picture import Box
 from tracer_core.site.create import SiteSources
-from tracer_core.workflow.cases import new_case
 
 
 @pytest.fixture(scope="module")

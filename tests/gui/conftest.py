@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QApplication
 
 from tests.gui import staged
 from tests.gui.analyst import Analyst
+from tests.new_cases import new_case
 from tracer_core.site.create import SiteSources
-from tracer_core.workflow.cases import new_case
 from tracer_core.workflow.investigation import Investigation
 from tracer_gui.application import forget_opencv_qt_paths
 from tracer_gui.look import theme

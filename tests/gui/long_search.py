@@ -11,12 +11,12 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication
 
 from tests.gui import staged
+from tests.new_cases import new_case
 from tracer_core.model import events
 from tracer_core.model.picture import Box
 from tracer_core.model.recording import Span
 from tracer_core.model.trajectory import Trajectory
 from tracer_core.site.create import SiteSources
-from tracer_core.workflow.cases import new_case
 from tracer_gui.application import forget_opencv_qt_paths
 from tracer_gui.case_screen import CaseScreen
 from tracer_gui.look import theme

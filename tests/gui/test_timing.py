@@ -5,9 +5,9 @@ from itertools import islice
 
 from tests.gui import fork
 from tests.gui.staged import START_S
+from tests.new_cases import new_case
 from tracer_core.bench.overall.figures import Click, Script
 from tracer_core.site.create import SiteSources
-from tracer_core.workflow.cases import new_case
 from tracer_gui.timing import job
 from tracer_gui.timing.watch import Watch, timed
 

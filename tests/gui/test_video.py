@@ -6,10 +6,10 @@ from PySide6.QtTest import QTest
 
 from tests.gui.analyst import LEFT, at
 from tests.gui.staged import START_S, VEHICLE, number_on, pixels_of, write_sources
+from tests.new_cases import new_case
 from tests.videos import write_video
 from tracer_core.model.picture import Box
 from tracer_core.site.create import SiteSources
-from tracer_core.workflow.cases import new_case
 
 
 def test_quick_frame_steps_all_count(watching):

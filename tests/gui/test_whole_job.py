@@ -10,11 +10,11 @@ from PySide6.QtTest import QTest
 from tests.gui import fork
 from tests.gui.analyst import settle
 from tests.gui.staged import MARKUP, START_S
+from tests.new_cases import new_case
 from tests.report.cases import pdf_text
 from tracer_core.model.events import Outcome, RoundDone, SearchStarted
 from tracer_core.model.review import ReviewState
 from tracer_core.site.create import SiteSources
-from tracer_core.workflow.cases import new_case
 from tracer_core.workflow.review import review_hit
 from tracer_gui.exporting.dialog import ExportDialog
 from tracer_gui.review.dialogs import NoteDialog

@@ -11,6 +11,7 @@ import numpy as np
 import PIL.Image
 import pypdfium2
 
+from tests.new_cases import new_case
 from tracer_core.footage.stills import jpeg
 from tracer_core.model import events
 from tracer_core.model.audit import CaseDetails
@@ -21,7 +22,6 @@ from tracer_core.model.review import Basis, ReviewState
 from tracer_core.report.choices import Choices, Kind, Masking
 from tracer_core.report.raster import opened_pdf
 from tracer_core.site.create import SiteSources
-from tracer_core.workflow.cases import new_case
 from tracer_core.workflow.export import export
 from tracer_core.workflow.investigation import Investigation
 from tracer_core.workflow.review import review_hit

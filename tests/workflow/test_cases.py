@@ -4,9 +4,14 @@ import pytest
 
 from tests.videos import number_in, write_video
 from tracer_core.model.errors import TracerError
+from tracer_core.model.progress import ignore_progress
 from tracer_core.site.create import SiteSources, create_site
-from tracer_core.workflow.cases import new_case
+from tracer_core.workflow.cases import draft_case, save_case
 from tracer_core.workflow.investigation import Investigation
+
+
+def new_case(path, sources):
+    save_case(path, sources, draft_case(path, sources, ignore_progress), ignore_progress)
 
 
 @pytest.fixture

@@ -1,12 +1,11 @@
 """Starting a case: on new footage, or on a site that exists."""
 
-import shutil
 from pathlib import Path
 
 from tracer_core.case.store import Case
 from tracer_core.model.errors import TracerError
-from tracer_core.model.progress import OnProgress, ignore_progress
-from tracer_core.site.create import ImportReport, SiteSources, create_site, draft_site, save_site
+from tracer_core.model.progress import OnProgress
+from tracer_core.site.create import ImportReport, SiteSources, draft_site, save_site
 from tracer_core.site.database import FILE_NAME
 from tracer_core.site.importing.draft import Draft
 from tracer_core.site.importing.ledger import footage_sources
@@ -15,20 +14,6 @@ from tracer_core.site.store import Site
 from tracer_core.workflow.investigation import Investigation
 
 CASE_SUFFIX = ".tracer"
-
-
-def new_case(
-    case_path: Path, sources: SiteSources, on_progress: OnProgress = ignore_progress
-) -> ImportReport:
-    """Import all that needs no question into a site beside the case, and start the case on it."""
-    folder = _free_site_folder(case_path, sources)
-    report = create_site(folder, sources, on_progress, name=case_path.stem)
-    try:
-        new_case_on_site(case_path, folder)
-    except TracerError:
-        shutil.rmtree(folder)
-        raise
-    return report
 
 
 def draft_case(case_path: Path, sources: SiteSources, on_progress: OnProgress) -> Draft:
