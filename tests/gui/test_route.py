@@ -6,8 +6,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from tests.gui.staged import MARKUP, START_S, VEHICLE
+from tracer_core.model.clock import Clock, ClockMethod
 from tracer_core.model.events import Scope
 from tracer_core.model.route import legs_of
+from tracer_core.workflow.clocks import correct_clock
 from tracer_gui.panels.wanted_dialog import WantedDialog
 
 
@@ -56,6 +58,13 @@ def test_the_bars_are_marked_as_past_as_soon_as_the_search_stops(searching, view
     searching.press("Esc")
     last = searching.wait_for_end().rounds[-1]
     assert caption.isVisible() and f"round {last.number}," in caption.text()
+
+
+def test_a_clear_hit_is_flagged_where_a_clock_from_hits_timed_it(finished):
+    case = finished.session.investigation
+    camera = finished.session.searches.waypoints[-1].moment.camera
+    correct_clock(case.site, Clock(camera, method=ClockMethod.FROM_HITS))
+    assert finished.reopen().cards[-1].face.warning == "Fitted clock"
 
 
 def test_a_doubtful_hit_is_a_close_call_until_it_is_reviewed(finished):

@@ -192,3 +192,12 @@ def test_a_length_reads_back_as_it_was_written(seconds):
 def test_a_length_that_could_mean_two_things_is_refused(text):
     with pytest.raises(TracerError, match="not a length of time"):
         parse_duration(text)
+
+
+@pytest.mark.parametrize("after_s", [-40, 60])
+def test_a_proposal_timed_by_a_clock_from_hits_is_flagged_until_it_is_reviewed(after_s):
+    clocks = CHECKED | {"a": Clock("a", method=ClockMethod.FROM_HITS)}
+    trajectory = propose(propose(followed(), 1, "b", after_s), 2, "c", 2 * after_s, via=(1,))
+    assert concerns(trajectory) == {}
+    assert concerns(trajectory, clocks=clocks) == {1: [Kind.ESTIMATED_CLOCK]}
+    assert concerns(reviewed(trajectory, 1, ReviewState.CONFIRMED), clocks=clocks) == {}

@@ -83,6 +83,7 @@ class Street:
     passes: list[Pass]
     footage: dict[str, list[tuple[float, float]]] = field(default_factory=dict)
     history: tuple = ()
+    clocks: dict = field(default_factory=dict)
     examined: list[Moment] = field(default_factory=list)
     plates_read: list[Pass] = field(default_factory=list)
     light: Light = Light.GOOD
@@ -135,7 +136,7 @@ class Street:
         moment = self.locate(first.camera, START_S + first.enter_s + 0.5)
         sighting = Sighting(moment, first.box(moment.pts / 10))
         query = Query(1, "car", sighting, "belief", 0, 1, "", scope or Scope())
-        network = RouteNetwork(self.site_map, self.history)
+        network = RouteNetwork(self.site_map, self.history, clocks=self.clocks)
         return search(query, BeliefPolicy, self, self, network, control or SearchControl(), earlier)
 
     def follow(self, clicked=0, **scope):

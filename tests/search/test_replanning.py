@@ -1,7 +1,8 @@
 import pytest
 
 from tests.search.street import START_S, Pass, Street, drive, road, town
-from tracer_core.model.events import Candidate, Outcome, Sighting
+from tracer_core.model.clock import Clock, ClockMethod
+from tracer_core.model.events import Candidate, HitProposed, Outcome, Sighting
 from tracer_core.model.review import HitAdded, Review, ReviewState, Undo
 
 FORK = town(
@@ -91,6 +92,17 @@ def test_asking_waits_at_a_doubtful_hit_and_not_at_a_clear_one():
     street.go_on(trajectory)
     assert trajectory.ended.outcome is Outcome.DONE
     assert street.passes_hit(trajectory)[1:] == route[2:]
+
+
+@pytest.mark.parametrize(("clicked", "waits_at"), [(0, "c"), (2, "b")])
+def test_asking_waits_at_a_clear_hit_that_a_clock_from_hits_timed(clicked, waits_at):
+    clocks = {"c": Clock("c", method=ClockMethod.FROM_HITS)}
+    street = Street(road("abc"), drive("abc"), clocks=clocks)
+    trajectory = street.follow(clicked, ask=True)
+    assert trajectory.ended.outcome is Outcome.WAITING
+    *_, newest = (each for each in trajectory.events if isinstance(each, HitProposed))
+    assert newest.choice.probability > 0.9
+    assert trajectory.candidates[newest.choice.candidate].sighting.moment.camera == waits_at
 
 
 @pytest.mark.parametrize("off_s", [420, -420, 3600, -8 * 3600 + 40])

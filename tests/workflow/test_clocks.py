@@ -32,6 +32,7 @@ from tracer_core.workflow.history import learn_route
 from tracer_core.workflow.investigation import Investigation
 from tracer_core.workflow.review import add_sighting, note_watched, review_hit
 from tracer_core.workflow.stale import stale_searches
+from tracer_core.workflow.training import site_network
 from tracer_core.workflow.verify import verify_case
 
 TRUE_TIMES = {"b": 40, "c": 70, "d": 100, "e": 130}
@@ -295,6 +296,11 @@ def test_an_estimate_from_hits_stays_one_when_it_is_annotated_or_matched_to(path
     site = site_of(path)
     matched = matched_clock(site, seen(site, "a", 1).moment, seen(site, "b", 1).moment)
     assert site.clocks["b"].method is matched.method is ClockMethod.FROM_HITS
+
+
+def test_a_search_is_told_which_clocks_are_estimates(path):
+    correct_clock(site_of(path), Clock("b", method=ClockMethod.FROM_HITS))
+    assert site_network(site_of(path)).clocks["b"].method is ClockMethod.FROM_HITS
 
 
 def apply_suggestion(path):

@@ -31,6 +31,7 @@ _WARNINGS = {
     Kind.DIFFERENT_PLATES: "Other plate",
     Kind.CLAIMED_TWICE: "Two routes",
     Kind.RESTS_ON_REJECTED: "Via rejected",
+    Kind.ESTIMATED_CLOCK: "Fitted clock",
 }
 
 

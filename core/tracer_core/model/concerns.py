@@ -9,7 +9,7 @@ from itertools import combinations, pairwise
 
 import numpy as np
 
-from tracer_core.model.clock import Clock, ClockMethod
+from tracer_core.model.clock import Clock, ClockMethod, is_timed_by_hits
 from tracer_core.model.clock_words import duration
 from tracer_core.model.ground import Ground
 from tracer_core.model.network import Link, SiteMap
@@ -17,7 +17,7 @@ from tracer_core.model.picture import overlaps
 from tracer_core.model.plates import Agreement, agreement
 from tracer_core.model.review import ReviewState
 from tracer_core.model.route import box_at
-from tracer_core.model.stops import Stop, kept_stops
+from tracer_core.model.stops import Stop, kept_stops, move_of
 from tracer_core.model.trajectory import Trajectory
 from tracer_core.model.wording import SiteWords
 
@@ -33,6 +33,7 @@ class Kind(StrEnum):
     DIFFERENT_PLATES = "Different plates"
     CLAIMED_TWICE = "Claimed by another vehicle"
     RESTS_ON_REJECTED = "Rests on a rejected hit"
+    ESTIMATED_CLOCK = "Timed by an estimated clock"
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,7 @@ def concerns_about(
         *_plates(stops, words),
         *_claims(trajectory, stops, trajectories),
         *_footing(stops),
+        *_timing(trajectory, stops, clocks),
     ):
         if stop.hit:
             found[stop.hit.candidate.id].append(concern)
@@ -149,6 +151,16 @@ def _footing(stops: list[Stop]) -> Raised:
     for stop in stops:
         if stop.hit and stop.hit.rests_on_rejected:
             yield stop, Concern(Kind.RESTS_ON_REJECTED, text)
+
+
+def _timing(trajectory: Trajectory, stops: list[Stop], clocks: Mapping[str, Clock]) -> Raised:
+    """Such a clock raises a hit's share of the belief, and so can hide a close call."""
+    text = "A clock here was set to fit hits, which may hide a close call. Go by looks and plate."
+    for stop in stops:
+        if stop.hit and stop.hit.is_undecided:
+            source, target, _ = move_of(trajectory, stop)
+            if is_timed_by_hits(source.camera, target.camera, clocks):
+                yield stop, Concern(Kind.ESTIMATED_CLOCK, text)
 
 
 def _share_a_box(first: Stop, second: Stop) -> bool | None:

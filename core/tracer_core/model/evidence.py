@@ -11,7 +11,7 @@ from tracer_core.model.events import UsualTravel
 from tracer_core.model.network import SiteMap
 from tracer_core.model.plates import Agreement, Plate, agreement
 from tracer_core.model.review import Basis
-from tracer_core.model.stops import Stop, kept_stops
+from tracer_core.model.stops import Stop, move_of
 from tracer_core.model.trajectory import Hit, Trajectory
 from tracer_core.model.wording import SiteWords, likeness
 
@@ -102,7 +102,7 @@ def _travel(
     trajectory: Trajectory, hit: Hit, words: SiteWords, clocks: Mapping[str, Clock]
 ) -> Evidence:
     here = Stop.of(hit)
-    source, target, usual = _move(trajectory, here)
+    source, target, usual = move_of(trajectory, here)
     taken_s = target.enter_s - source.leave_s
     other = source if target is here else target
     text = f"{duration(taken_s)} {'from' if target is here else 'to'} {words.camera(other.camera)}."
@@ -123,23 +123,6 @@ def _travel(
     elif ClockMethod.UNCHECKED in methods:
         verdict += " A clock here is unchecked."
     return Evidence("Travel time", f"{text} {verdict}", weight)
-
-
-def _move(trajectory: Trajectory, here: Stop) -> tuple[Stop, Stop, UsualTravel | None]:
-    """The move that the search came by; or, if that is gone, the one from the query's side."""
-    assert here.hit
-    usual, id_ = here.hit.usual, here.hit.candidate.id
-    others = [s for s in kept_stops(trajectory) if s.hit is None or s.hit.candidate.id != id_]
-    forward = here.time_s >= trajectory.query.sighting.moment.time_s
-    if usual and usual.source != usual.target:
-        forward = usual.target == here.camera
-    ends = [s for s in others if usual and s.camera == (usual.source if forward else usual.target)]
-    if not ends or here.hit.rests_on_rejected:
-        usual, ends = None, others
-        forward = here.time_s >= trajectory.query.sighting.moment.time_s
-    on_that_side = [stop for stop in ends if (stop.time_s <= here.time_s) == forward]
-    other = min(on_that_side or ends, key=lambda stop: abs(stop.time_s - here.time_s))
-    return (other, here, usual) if forward else (here, other, usual)
 
 
 def _against_usual(taken_s: float, usual: UsualTravel | None) -> tuple[str, Weight]:

@@ -64,7 +64,7 @@ class Waypoint:
     def is_close_call(self) -> bool:
         """Once the analyst has decided on it, or put it there, it no longer is."""
         hit = self.hit
-        return hit is not None and not (hit.review or hit.added) and hit.probability < CLOSE_CALL
+        return hit is not None and hit.is_undecided and hit.probability < CLOSE_CALL
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tracer_core.model.events import Sighting
+from tracer_core.model.events import Sighting, UsualTravel
 from tracer_core.model.plates import Plate
 from tracer_core.model.review import ReviewState
 from tracer_core.model.trajectory import Hit, Trajectory
@@ -51,3 +51,20 @@ def stops_of(trajectory: Trajectory) -> list[Stop]:
 
 def kept_stops(trajectory: Trajectory) -> list[Stop]:
     return [stop for stop in stops_of(trajectory) if stop.state is not ReviewState.REJECTED]
+
+
+def move_of(trajectory: Trajectory, here: Stop) -> tuple[Stop, Stop, UsualTravel | None]:
+    """The move that the search came by; or, if that is gone, the one from the query's side."""
+    assert here.hit
+    usual, id_ = here.hit.usual, here.hit.candidate.id
+    others = [s for s in kept_stops(trajectory) if s.hit is None or s.hit.candidate.id != id_]
+    forward = here.time_s >= trajectory.query.sighting.moment.time_s
+    if usual and usual.source != usual.target:
+        forward = usual.target == here.camera
+    ends = [s for s in others if usual and s.camera == (usual.source if forward else usual.target)]
+    if not ends or here.hit.rests_on_rejected:
+        usual, ends = None, others
+        forward = here.time_s >= trajectory.query.sighting.moment.time_s
+    on_that_side = [stop for stop in ends if (stop.time_s <= here.time_s) == forward]
+    other = min(on_that_side or ends, key=lambda stop: abs(stop.time_s - here.time_s))
+    return (other, here, usual) if forward else (here, other, usual)

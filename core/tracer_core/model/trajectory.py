@@ -57,6 +57,11 @@ class Hit:
     is_outdated: bool = False
 
     @property
+    def is_undecided(self) -> bool:
+        """The analyst has neither reviewed it nor put it there."""
+        return not (self.review or self.added)
+
+    @property
     def is_vouched_for(self) -> bool:
         return self.state is ReviewState.CONFIRMED or (
             self.added is not None and self.state is ReviewState.PROPOSED

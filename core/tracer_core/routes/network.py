@@ -6,6 +6,7 @@ from functools import cache, cached_property, reduce
 from itertools import pairwise
 from operator import add
 
+from tracer_core.model.clock import Clock
 from tracer_core.model.network import Link, SiteMap, Visit
 from tracer_core.model.trips import trips_in
 from tracer_core.routes.direction import Bearing, course_ratio, direction_ratio
@@ -28,8 +29,10 @@ class RouteNetwork:
         history: Iterable[Visit] = (),
         predictor: Predictor | None = None,
         geometry: Geometry | None = None,
+        clocks: Mapping[str, Clock] | None = None,
     ) -> None:
         self._map = site_map
+        self.clocks = clocks or {}
         self.cameras = {camera.id: camera for camera in site_map.cameras}
         self.links = link_graph(site_map)
         self.geometry = geometry or Geometry(site_map)
@@ -51,7 +54,8 @@ class RouteNetwork:
             for number, trip in enumerate(self.trips)
             for visit in trip
         )
-        return RouteNetwork(replace(self._map, links=links), history, geometry=self.geometry)
+        site_map = replace(self._map, links=links)
+        return RouteNetwork(site_map, history, geometry=self.geometry, clocks=self.clocks)
 
     def moves(self, path: Sequence[str], leaving: Bearing | None = None) -> dict[str, float]:
         """Where a vehicle goes after `path`. The probabilities fall short of 1 by "no camera"."""

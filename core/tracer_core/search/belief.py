@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
+from tracer_core.model.clock import is_timed_by_hits
 from tracer_core.model.events import Event, FootageWanted, HitProposed, Outcome, Query, RoundDone
 from tracer_core.model.recording import Span
 from tracer_core.routes.network import RouteNetwork
@@ -40,8 +41,12 @@ class BeliefPolicy:
         return ending or Ending(ASKING, outcome=Outcome.WAITING)
 
     def _must_ask(self, event: Event) -> bool:
-        is_doubtful = isinstance(event, HitProposed) and event.choice.probability < DOUBTFUL_BELOW
-        return self._scope.ask and is_doubtful
+        """A share that rests on a clock fitted to hits is no reason to go on unasked."""
+        if not (self._scope.ask and isinstance(event, HitProposed)):
+            return False
+        move, clocks = event.usual, self._network.clocks
+        is_fitted = move is not None and is_timed_by_hits(move.source, move.target, clocks)
+        return is_fitted or event.choice.probability < DOUBTFUL_BELOW
 
     def _both_ways(self) -> Generator[Event, None, Ending]:
         sides = [AFTER] * self._scope.forward + [BEFORE] * self._scope.backward

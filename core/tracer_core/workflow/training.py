@@ -85,7 +85,7 @@ def site_network(site: Site) -> "RouteNetwork":
             f"The trained route predictor in {site.folder} is damaged ({error}). Train it again."
         ) from error
     predictor = build_predictor(kind, link_graph(site.map), trips_in(history.visits), weights)
-    return RouteNetwork(site.map, history.visits, predictor)
+    return RouteNetwork(site.map, history.visits, predictor, clocks=site.clocks)
 
 
 def _train(folder: Path, seed: int) -> tuple[TrainingReport, StoredPredictor, tuple[Batch, ...]]:
