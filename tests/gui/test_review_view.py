@@ -113,6 +113,16 @@ def test_playing_is_logged_as_one_span_and_skipping_is_not(finished):
     assert spans == [("mill", 2, 5), ("mill", 15, 16)]
 
 
+def test_playing_past_the_end_of_the_footage_logs_only_the_footage_and_only_once(finished):
+    for _ in range(2):
+        finished.go_to("quay", START_S + 8)
+        finished.player.toggle_play(1)
+        finished.player.advance(5)
+        finished.player.pause()
+        finished.wait(lambda: watched(finished))
+    assert watched(finished.reopen()) == [("quay", 8, 10)]
+
+
 def test_the_evidence_says_why_to_doubt_a_hit_and_who_decided_what(comparing):
     headings = [heading for heading, _ in evidence(comparing)]
     assert headings[-4:] == ["Close call", "Appearance", "Travel time", "Plate"]

@@ -173,7 +173,7 @@ def test_applying_each_returned_decision_gives_the_stored_trajectory(filmed):
     live = filmed.case.trajectory(1)
     live.apply(review_hit(filmed, 1, 1, CONFIRMED, PLATE))
     learn_route(filmed, 1)
-    live.apply(note_watched(filmed, 1, "B", Span(NINE_S, NINE_S + 9)))
+    live.apply(*note_watched(filmed, 1, "B", Span(NINE_S, NINE_S + 9)))
     live.apply(review_hit(filmed, 1, 2, CONFIRMED, PLATE))
     live.apply(add_note(filmed, 1, 2, " Dent on the door "))
     live.apply(label_vehicle(filmed, 1, name="White van"))

@@ -6,7 +6,7 @@ from functools import partial
 from tracer_core.model.recording import Span
 from tracer_core.model.review import Watched
 from tracer_core.model.trajectory import Trajectory
-from tracer_core.workflow.review import note_watched
+from tracer_core.workflow.review import footage_within, note_watched
 from tracer_gui.session.clerk import Clerk
 from tracer_gui.state.player import Player
 
@@ -41,17 +41,21 @@ class Watching:
                 self._log(*key)
 
     def _log(self, trajectory: Trajectory, camera: str) -> None:
-        """A clip that loops is logged once."""
-        span, clerk = self._open.pop((trajectory, camera)), self._clerk
-        is_known = any(
-            each.span.start_s - _SHORTEST_S < span.start_s
-            and span.end_s < each.span.end_s + _SHORTEST_S
-            for each in trajectory.decisions
-            if isinstance(each, Watched) and each.camera == camera
-        )
-        if span.end_s - span.start_s >= _SHORTEST_S and not is_known:
-            work = partial(note_watched, clerk.investigation, trajectory.query.id, camera, span)
-            clerk.log(trajectory, work, lambda _: None, self._failed)
+        played, clerk = self._open.pop((trajectory, camera)), self._clerk
+        for span in footage_within(clerk.investigation, camera, played):
+            if span.end_s - span.start_s >= _SHORTEST_S and not _is_known(trajectory, camera, span):
+                work = partial(note_watched, clerk.investigation, trajectory.query.id, camera, span)
+                clerk.log(trajectory, work, lambda _: None, self._failed)
 
     def _failed(self, message: str) -> None:
         self._clerk.advise(f"What you played was not logged as watched. {message}")
+
+
+def _is_known(trajectory: Trajectory, camera: str, span: Span) -> bool:
+    """A clip that loops is logged once."""
+    return any(
+        each.span.start_s - _SHORTEST_S < span.start_s
+        and span.end_s < each.span.end_s + _SHORTEST_S
+        for each in trajectory.decisions
+        if isinstance(each, Watched) and each.camera == camera
+    )

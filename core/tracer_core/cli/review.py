@@ -139,7 +139,7 @@ def watched(case: CaseFile, query: QueryName, camera: str, start: str, end: str)
     with Investigation.open(case) as investigation:
         span = Span(*(parse_time(each, investigation.map.timezone) for each in (start, end)))
         id_ = trajectory_named(investigation, query).query.id
-        logged = decide.note_footage_watched(investigation, id_, camera, span)
+        logged = decide.note_watched(investigation, id_, camera, span)
     length = duration(sum(each.span.end_s - each.span.start_s for each in logged))
     typer.echo(f"Recorded that {length} of footage from camera {camera} was watched.")
 

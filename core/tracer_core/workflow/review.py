@@ -121,30 +121,29 @@ def label_vehicle(
         return _log(investigation, trajectory, VehicleLabelled(query_id, name, colour, *_signed()))
 
 
-def note_watched(investigation: Investigation, query_id: int, camera: str, span: Span) -> Watched:
-    if not span.start_s < span.end_s:
-        raise TracerError("The footage watched has to end after it starts.")
-    camera = investigation.site.camera(camera).id
-    with _deciding(investigation, query_id) as trajectory:
-        return _log(investigation, trajectory, Watched(query_id, camera, span, *_signed()))
-
-
-def note_footage_watched(
-    investigation: Investigation, query_id: int, camera: str, span: Span
-) -> list[Watched]:
-    """For typed times: only the footage within them, so that none added later reads as watched."""
-    camera, words = investigation.site.camera(camera).id, SiteWords(investigation.map)
-    parts = [
+def footage_within(investigation: Investigation, camera: str, span: Span) -> list[Span]:
+    return [
         Span(max(span.start_s, each.start_s), min(span.end_s, each.end_s))
         for each in investigation.spans[camera]
         if each.start_s < span.end_s and span.start_s < each.end_s
     ]
-    if not parts and span.start_s < span.end_s:
+
+
+def note_watched(
+    investigation: Investigation, query_id: int, camera: str, span: Span
+) -> list[Watched]:
+    """One for each stretch of footage in the span, so that none added later reads as watched."""
+    if not span.start_s < span.end_s:
+        raise TracerError("The footage watched has to end after it starts.")
+    camera, words = investigation.site.camera(camera).id, SiteWords(investigation.map)
+    if not (parts := footage_within(investigation, camera, span)):
         raise TracerError(
             f"Camera '{camera}' has no footage between those times ({words.span(span)}). Check "
             "them, and their time zone."
         )
-    return [note_watched(investigation, query_id, camera, each) for each in parts or [span]]
+    with _deciding(investigation, query_id) as trajectory:
+        viewings = (Watched(query_id, camera, each, *_signed()) for each in parts)
+        return [_log(investigation, trajectory, each) for each in viewings]
 
 
 def undo(investigation: Investigation, query_id: int, place: int | None = None) -> Undo:
