@@ -78,11 +78,12 @@ class Job:
         player, start_s = session.player, session.investigation.spans[cameras[0]][0].start_s
         player.pane_cameras[:] = cameras
         player.set_pane_count(len(cameras))
-        self._show(cameras[0], start_s).until(lambda: all(feed.frame for feed in session.feeds))
+        first = {self._locate(camera, start_s) for camera in cameras}
+        self._show(cameras[0], start_s).until(lambda: self._on_screen() == first)
         shown: set[Moment] = set()
 
         def has_played() -> bool:
-            shown.update(feed.frame.moment for feed in session.feeds if feed.frame)
+            shown.update(each for each in self._on_screen() if each.time_s >= start_s)
             return player.time_s >= start_s + self._script.play_s
 
         watch = timed(partial(player.toggle_play, 1), has_played)
@@ -91,6 +92,9 @@ class Job:
         with session.investigation.playback() as playback:
             due = sum(len(playback.frames_between(c, start_s, player.time_s)[0]) for c in cameras)
         return watch.figure("Four panes: frames shown", 100 * len(shown) / due, "%")
+
+    def _on_screen(self) -> set[Moment]:
+        return {feed.frame.moment for feed in self._session.feeds if feed.frame}
 
     def _click(self, click: Click) -> Watch:
         """To the first bars. The pointer has not hovered, so detection is still to do."""
@@ -127,7 +131,8 @@ class Job:
         timed(reviewing.view_next_unreviewed)
         if reviewing.hit:
             confirm = partial(reviewing.toggle, ReviewState.CONFIRMED, Basis.MARK)
-            yield timed(confirm, lambda: reviewing.can_undo).in_ms("Confirm a hit")
+            is_saved = partial(session.searches.count, ReviewState.CONFIRMED)
+            yield timed(confirm, is_saved).in_ms("Confirm a hit")
         session.player.pause()
         session.views.show(View.VIDEO)
 
