@@ -12,17 +12,18 @@ from tracer_core.index.store import TrackStore
 from tracer_core.model.audit import LookedFor
 from tracer_core.model.audit_words import words_for
 from tracer_core.model.errors import Cancelled, TracerError
-from tracer_core.model.finding import Wanted
+from tracer_core.model.finding import Answer, Searched, Wanted
 from tracer_core.model.picture import Box
 from tracer_core.model.plate_pattern import PlatePattern
 from tracer_core.model.recording import Span
-from tracer_core.model.tracks import Scope
+from tracer_core.model.tracks import Holdings, Scope
 from tracer_core.site.sqlite_file import CannotWrite
 from tracer_core.workflow.cases import case_on
 from tracer_core.workflow.find import Finder
 from tracer_core.workflow.find_examples import footage_example, open_photo, photo_example
 from tracer_core.workflow.find_words import searched_text
 from tracer_core.workflow.indexing import delete_index
+from tracer_core.workflow.indexing_words import holdings_text
 
 RED = Wanted(pattern=PlatePattern("red 12?4"))
 
@@ -100,6 +101,23 @@ def test_with_no_index_a_crop_is_sought_outward_from_its_camera(case):
     best = {(r.sighting.moment.camera, r.colour) for r in answer.results[:2]}
     assert best == {("a", "red"), ("b", "red")}
     assert len(answer.results) == 5  # without the crop's own track
+    again = Finder(case).find(Wanted(footage_example(case, moment, Box(70, 20, 200, 50))))
+    assert answer.wanted.example.origin == again.wanted.example.origin != example.origin
+    assert answer.results == again.results
+
+
+@pytest.mark.parametrize(
+    ("done_s", "share"), [(0.5, "under 1%"), (6, "6%"), (99.4, "99%"), (99.8, "99%")]
+)
+def test_a_part_of_the_footage_never_reads_as_none_or_all(done_s, share):
+    assert holdings_text(Holdings(100, done_s, 6, 0)).startswith(f"{share.capitalize()} of this")
+    text = searched_text(Answer(RED, (), Searched(100, done_s, 6, 6, 0, 0)))
+    assert text.startswith(f"Searched {share} of the") and " 0 s" not in text
+
+
+def test_no_sentence_starts_with_a_number_that_could_run_on_from_the_last():
+    text = searched_text(Answer(Wanted(), (), Searched(72, 6, 6, 6, 0, 0)))
+    assert text.endswith("Readable plates: 0 of 6. The other 66 s was not searched.")
 
 
 @pytest.mark.parametrize("name", ["photo.jpg", "photo.heic"])

@@ -22,6 +22,7 @@ from tracer_core.model.recording import Span
 from tracer_core.site.history import Batch
 from tracer_core.site.sqlite_file import CannotWrite
 from tracer_core.workflow.calibrate import site_calibration
+from tracer_core.workflow.find_examples import with_its_track
 from tracer_core.workflow.find_training import stored_networks
 from tracer_core.workflow.find_words import searched_text
 from tracer_core.workflow.indexing import check_scope
@@ -173,7 +174,8 @@ def _read_on(
         done_s += piece.duration_s
         pace = (time.monotonic() - began_s + USUAL_PACE * USUAL_PACE_S) / (done_s + USUAL_PACE_S)
         searcher.refresh(ignore_progress)
-        *_, answer = searcher.search(answer.wanted, ranking)
+        example = answer.wanted.example and with_its_track(answer.wanted.example, store)
+        *_, answer = searcher.search(replace(answer.wanted, example=example), ranking)
         yield replace(answer, problems=tuple(problems.values()))
         if has_lead(answer) and not had_lead:
             pieces = nearest_first(pieces, store.timetable, answer, ranking.spacing)

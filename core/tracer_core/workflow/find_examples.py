@@ -1,7 +1,7 @@
 """Making the example that a query starts from: of a vehicle in a photo, or in the footage."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tracer_core.footage.photos import read_photo
@@ -63,8 +63,6 @@ def photo_example(photo: Photo, box: Box, vision: Vision) -> Example:
 
 def footage_example(investigation: Investigation, moment: Moment, box: Box) -> Example:
     """Where the vehicle is indexed, its whole track stands for it."""
-    from tracer_core.index.finding.searcher import track_showing  # SciPy is slow to load
-
     site, vision = investigation.site, investigation.vision
     sighting = Sighting(moment, box_in_frame(site, moment, box))
     with investigation.playback() as playback:
@@ -72,14 +70,35 @@ def footage_example(investigation: Investigation, moment: Moment, box: Box) -> E
     picture, words = _kept(sighting.box.crop(frame)), SiteWords(site.map)
     name = f"from {words.camera(moment.camera)}, {words.full_time(moment.time_s)}"
     source = HashedFile(name, len(picture), hashlib.sha256(picture).hexdigest())
-    if track := track_showing(TrackStore(site, vision.identity), sighting):
-        origin = Origin(sighting, Span(track.start_s, track.end_s))
-        return Example(source, picture, track.features, track.plate, origin)
+    if tracked := _tracked(TrackStore(site, vision.identity), source, picture, sighting):
+        return tracked
     found = investigation.vehicles_in(moment)
     view = _view(frame, sighting.box, found.every_box())
     features, plate = vision.describe([view.crop])[0], plate_in(view, vision)
     origin = Origin(sighting, Span(moment.time_s, moment.time_s))
     return Example(source, picture, features, plate, origin)
+
+
+def with_its_track(example: Example, store: TrackStore) -> Example:
+    """One frame shows one side. Once its track has been read, that stands for the vehicle."""
+    origin = example.origin
+    if origin is None or origin.span.start_s < origin.span.end_s:
+        return example
+    tracked = _tracked(store, example.source, example.jpeg, origin.sighting)
+    if tracked and example.plate and example.plate.text:
+        return replace(tracked, plate=example.plate)  # as the analyst has been told it reads
+    return tracked or example
+
+
+def _tracked(
+    store: TrackStore, source: HashedFile, picture: bytes, sighting: Sighting
+) -> Example | None:
+    from tracer_core.index.finding.searcher import track_showing  # SciPy is slow to load
+
+    if (track := track_showing(store, sighting)) is None:
+        return None
+    origin = Origin(sighting, Span(track.start_s, track.end_s))
+    return Example(source, picture, track.features, track.plate, origin)
 
 
 def _view(image: Image, box: Box, vehicles: tuple[Box, ...]) -> PlateView:

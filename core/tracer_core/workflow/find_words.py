@@ -3,7 +3,7 @@
 from tracer_core.model.finding import Answer, Example, Result, Wanted
 from tracer_core.model.plates import Agreement, agreement
 from tracer_core.model.wording import count, likeness
-from tracer_core.workflow.indexing_words import length
+from tracer_core.workflow.indexing_words import length, part_text
 
 CAUTION = "A likeness is a lead to check, not an identification."
 _AGREEMENTS = {
@@ -28,7 +28,7 @@ def headline(answer: Answer) -> str:
 
 def searched_text(answer: Answer) -> str:
     searched, wanted = answer.searched, answer.wanted
-    share = "all" if searched.is_complete else f"{min(searched.share, 0.99):.0%}"
+    share = "all" if searched.is_complete else part_text(searched.share)
     text = f"Searched {share} of the {length(searched.footage_s)} of footage at these cameras and "
     text += f"times: {count(searched.tracks, 'vehicle track')}"
     if filters := " ".join(filter(None, (wanted.colour, wanted.kind))):
@@ -40,7 +40,8 @@ def searched_text(answer: Answer) -> str:
         elif not searched.plates_fitting:
             text += " The vehicle may still have passed: Tracer can miss one, or misread its plate."
     if not searched.is_complete:
-        text += f" {length(searched.footage_s - searched.searched_s)} was not searched."
+        left_s = max(searched.footage_s - searched.searched_s, 1.0)  # never "0 s"
+        text += f" The other {length(left_s)} was not searched."
     return text
 
 
