@@ -8,6 +8,7 @@ from tests.case.filmed import edit_site, filmed_case
 from tracer_core.model.network import Link
 from tracer_core.site.editing import placing
 from tracer_core.site.store import Site
+from tracer_core.workflow.footage import correct_recordings, label_recordings
 from tracer_core.workflow.network import read_backdrop
 from tracer_gui.importing.correcting import CorrectFootageDialog
 from tracer_gui.importing.review import ReviewDialog
@@ -188,6 +189,24 @@ def test_an_imported_file_gets_another_camera_and_start(analyst, no_models, path
     analyst.wait(lambda: analyst.case and analyst.session is not before)
     recording = analyst.session.investigation.site.recording(3)
     assert (recording.camera, recording.recorder_start_s) == ("a", 86_400)
+
+
+def test_imported_files_get_an_exhibit_number_and_keep_what_was_not_typed(analyst, no_models, path):
+    site = Site.open(path.parent / "site")
+    correct_recordings(site, [2], "a", "1970-01-02 00:00 UTC")
+    label_recordings(site, [1], None, "The inn")
+    starts_s = [each.recorder_start_s for each in Site.open(site.folder).recordings_of("a")]
+    analyst.open(path).press("Ctrl+Shift+T")
+    dialog, before = analyst.dialog(CorrectFootageDialog), analyst.session
+    dialog.shown.setCurrentIndex(0)
+    assert [dialog.files.topLevelItem(row).text(4) for row in (0, 1)] == ["", "The inn"]
+    dialog.files.selectAll()
+    dialog.exhibit.setText("AB/7")
+    dialog.save.click()
+    analyst.wait(lambda: analyst.case and analyst.session is not before)
+    recordings = analyst.session.investigation.site.recordings_of("a")
+    assert [(r.exhibit, r.supplier) for r in recordings] == [("AB/7", ""), ("AB/7", "The inn")]
+    assert [each.recorder_start_s for each in recordings] == starts_s
 
 
 def test_arrow_keys_move_the_picture_and_no_camera_while_that_tool_is_on(analyst, dialog, tmp_path):

@@ -22,7 +22,7 @@ def importing_commands(owner: QWidget, session: Session) -> list[QAction]:
 
     commands = [
         command(owner, "Add footage…", "Ctrl+Shift+F", add, "folder-plus-outline"),
-        command(owner, "Correct a file…", "Ctrl+Shift+T", correct, "file-clock-outline"),
+        command(owner, "Correct or label files…", "Ctrl+Shift+T", correct, "file-clock-outline"),
         command(owner, "Relink moved footage…", "Ctrl+Shift+L", relink, "folder-search-outline"),
     ]
     for each in commands:
