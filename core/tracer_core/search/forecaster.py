@@ -9,7 +9,7 @@ from tracer_core.routes.network import RouteNetwork
 from tracer_core.search.forecast import Forecast
 from tracer_core.search.ledger import Ledger
 from tracer_core.search.legs import Leg, Origin, legs_after_a_stop, legs_between, legs_onward
-from tracer_core.search.stay import remaining_in_view
+from tracer_core.search.stay import REMAINING_IN_A_QUEUE, remaining_in_view
 from tracer_core.search.track import Track
 from tracer_core.search.trail import Trail
 
@@ -35,12 +35,14 @@ class Forecaster:
         whole = (t for t in trail.tracks if all(self._follower.has_ended(t, s) for s in (-1, 1)))
         dwells_s = tuple(round(track.in_view_s) for track in whole if len(track.views) > 1)
         remaining = leaving = None
-        if self._follower.has_ended(last, side):
-            leaving = last.leaving(side, self._network.cameras[last.camera].heading_deg)
-        else:
+        if not self._follower.has_ended(last, side):
             dwell = self._network.durations.dwell(passed[-2:], dwells_s)
             expected = self._expected.get(last)
             remaining = remaining_in_view(last, side, dwell, expected, self._examiner)
+        elif last.ends_at_a_halt(side):
+            remaining = REMAINING_IN_A_QUEUE
+        else:
+            leaving = last.leaving(side, self._network.cameras[last.camera].heading_deg)
         onward_s = side * last.met(-side).time_s
         return Origin(passed, side, onward_s, remaining, last.in_view_s, leaving, dwells_s)
 

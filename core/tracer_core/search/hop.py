@@ -163,8 +163,13 @@ class Hop:
 
     def _weigh(self) -> None:
         """Plates are read of promising candidates only, and only with one to compare them to."""
-        self.weighings = with_alibis(self._weigher.weighings(), self._alibis)
-        least, has_plate = PLATE_SHARE * self.total, self._ledger.identity.has_plate
+        identity, weighings = self._ledger.identity, self._weigher.weighings()
+        # Whatever it is found to have been at the last camera is then the followed vehicle itself.
+        self._alibis |= {
+            w.track: None for w in weighings if identity.shares_plate(w.after, w.track)
+        }
+        self.weighings = with_alibis(weighings, self._alibis)
+        least, has_plate = PLATE_SHARE * self.total, identity.has_plate
         promising = [w.track for w in self.weighings if w.weight >= least and has_plate(w.after)]
         if sum(map(self._follower.read_plates, promising[:MOST_OPTIONS])):
             self._weigh()

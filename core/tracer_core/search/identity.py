@@ -15,7 +15,7 @@ HIT_VIEW_WEIGHT = 0.5  # against 1 for the query; more helps across viewpoints, 
 # In likelihood ratio, from hits that nobody has confirmed: one wrong hit must not vouch for all
 # that follow it.
 MOST_GAIN = 6.0
-ANOTHER_PLATE = 0.1  # the ratio under which two plates plainly differ
+ANOTHER_PLATE, SAME_PLATE = 0.1, 100.0  # the ratios past which two plates plainly differ, or agree
 MOST_LOOKS_AGAINST_PLATE = 10.0  # so that a twin with another plate is listed, and never proposed
 REJECTED_SHARE = 0.05  # of the other traffic at a later camera: a rejected vehicle drives on
 
@@ -29,6 +29,9 @@ class Identity:
     def has_plate(self, trail: Trail) -> bool:
         """Whether there is anything to compare a candidate's plate with."""
         return any(track.plate for track in (*self.known, *trail.tracks, *self._rejected))
+
+    def shares_plate(self, trail: Trail, track: Track) -> bool:
+        return _most_telling([*self.known, *trail.tracks], track) >= SAME_PLATE
 
     def looks_ratio(self, trail: Trail, track: Track) -> float:
         """Each sighting adds a side of the vehicle."""

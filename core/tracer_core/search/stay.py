@@ -9,6 +9,8 @@ from tracer_core.routes.duration import Duration
 from tracer_core.search.examiner import Examiner
 from tracer_core.search.track import Track
 
+# A vehicle that is lost as it stands has not left: it is hidden in a queue, or too small to detect.
+REMAINING_IN_A_QUEUE = Duration.around(20.0, 0.8).blended(Duration.around(1.0, 1.0), 0.3)
 _ALREADY_S = np.append(0.0, np.geomspace(0.2, 600.0, 40))  # in view before it was first seen
 
 

@@ -3,6 +3,7 @@
 import math
 from bisect import insort
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -17,6 +18,7 @@ TILT_RAD = math.radians(28)
 FIELD_OF_VIEW_RAD = math.radians(60)
 TARGET_ID = 0
 STILL_LENGTHS = 0.15
+HALTED_LENGTHS_S, HALTED_FOR_S = 0.3, 1.0
 LEAST_MOVE = 0.5  # in lengths of its box: below this, jitter would pass for a direction
 SOONEST_RETURN_S = 10.0  # sooner at the same camera, it never left: its track broke
 LEAST_LIKENESS_SHARE = 0.5
@@ -35,6 +37,7 @@ class Track:
 
     def add(self, view: View) -> None:
         insort(self.views, view, key=lambda view: view.time_s)
+        vars(self).pop("vectors", None)
 
     @property
     def seen(self) -> Span:
@@ -61,7 +64,7 @@ class Track:
         largest = sorted(large, key=lambda view: -view.box.area)[:PLATE_VIEWS]
         return [view for view in largest if view not in self.plates]
 
-    @property
+    @cached_property
     def vectors(self) -> Floats:
         """Of the views that show the vehicle well."""
         least = LEAST_AREA_SHARE * _clarity(self.clearest)
@@ -77,6 +80,16 @@ class Track:
             len(self.views) > 1
             and distance_in_lengths(self.views[0], self.views[-1]) < STILL_LENGTHS
         )
+
+    def ends_at_a_halt(self, side: int) -> bool:
+        """It drove, and then stood or crept in mid-picture, without dwindling into the distance."""
+        end, *inward = self.views[::-side]
+        earlier = next((v for v in inward if abs(v.time_s - end.time_s) >= HALTED_FOR_S), None)
+        if earlier is None or self.is_still or not end.is_whole:
+            return False
+        speed = distance_in_lengths(end, earlier) / abs(end.time_s - earlier.time_s)
+        is_near = end.box.area >= LEAST_AREA_SHARE * self.clearest.box.area
+        return speed < HALTED_LENGTHS_S and is_near
 
     def is_within(self, reach_s: float, time_s: float) -> bool:
         return self.views[0].time_s - reach_s <= time_s <= self.views[-1].time_s + reach_s
