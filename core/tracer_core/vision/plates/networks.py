@@ -14,7 +14,10 @@ from tracer_core.vision.plates.files import reader_files
 
 LINE_HEIGHT_PX = 48
 STRIDE_PX = 32  # the finder takes pictures whose sides are multiples of this
-# OpenVINO keeps what it prepared for each size of picture. More is a tenth quicker, for 100 MB.
+# OpenVINO prepares for each size of picture, which takes as long as a look, and keeps a few MB for
+# it. So pictures are padded to one of few sizes.
+_SIDES_PX = (64, 128, 192, 256, 320, 384, 448, 576, 704, 896, 1088, 1280)
+# The speller has a size for each length of line. Keeping more is a tenth quicker, for 100 MB.
 _FEW_SHAPES = {"CPU_RUNTIME_CACHE_CAPACITY": "300"}
 
 
@@ -29,17 +32,23 @@ class TextNetworks:
         # Finding is most of the cost, and gains little from all cores. Spelling stays exact.
         precision, threads = "bf16" if bf16 else "f32", max((os.cpu_count() or 1) // 2, 1)
         quick = cpu.settings(precision) | {"INFERENCE_NUM_THREADS": str(threads)}
-        self._finder = core.compile_model(finder, "CPU", quick | _FEW_SHAPES)
+        self._finder = core.compile_model(finder, "CPU", quick)
         self._speller = core.compile_model(speller, "CPU", cpu.settings("f32") | _FEW_SHAPES)
 
     def find(self, picture: Image) -> Floats:
         """For each pixel, the chance that it lies in the core of a line."""
-        chances: Floats = _run(self._finder, picture)[0]
+        height, width = picture.shape[:2]
+        padded = np.pad(picture, [_padding(height), _padding(width), (0, 0)], mode="edge")
+        chances: Floats = _run(self._finder, padded)[0, :height, :width]
         return chances
 
     def spell(self, line: Image) -> Floats:
         """For each 8 px along a line LINE_HEIGHT_PX high, the chance of each symbol."""
         return _run(self._speller, line)
+
+
+def _padding(side_px: int) -> tuple[int, int]:
+    return 0, next((each - side_px for each in _SIDES_PX if each >= side_px), 0)
 
 
 def _run(network: Any, picture: Image) -> Floats:
