@@ -3,6 +3,7 @@
 import threading
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from contextlib import ExitStack
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -18,6 +19,7 @@ from tracer_core.model.control import SearchControl
 from tracer_core.model.detections import Detections
 from tracer_core.model.errors import TracerError
 from tracer_core.model.events import Event, Outcome, Query, Scope, Sighting
+from tracer_core.model.heap import return_freed_memory
 from tracer_core.model.picture import Box
 from tracer_core.model.progress import OnProgress, Progress, ignore_progress
 from tracer_core.model.recording import Moment, Span
@@ -56,7 +58,6 @@ class Investigation:
         self._warming = threading.Lock()
         self._warming_progress = Progress("Starting the models")
         self._calibration: tuple[int, Calibration] | None = None
-        self.spans = self._spans()
 
     @classmethod
     def open(cls, case_path: Path) -> "Investigation":
@@ -82,6 +83,15 @@ class Investigation:
         if self._site is None:
             raise TracerError(f"This case's video is not available. {self.site_problem}")
         return self._site
+
+    @cached_property
+    def spans(self) -> dict[str, tuple[Span, ...]]:
+        """When each camera has footage. On a large site the first call takes a second."""
+        recordings = defaultdict(list)
+        for recording in self.case.recordings:
+            recordings[recording.camera].append(recording)
+        clocks = self.case.clocks
+        return {c.id: Reel(recordings[c.id], clocks[c.id]).spans for c in self.map.cameras}
 
     def playback(self, for_viewing: bool = False) -> Playback:
         """A new one, for the calling thread."""
@@ -216,7 +226,9 @@ class Investigation:
         _refuse_cut_screens(self.site, query, earlier)
         policy, (number, matcher) = policy_named(query.policy), self.matcher(report)
         query = replace(query, calibration=number, models=self.vision.identity)
-        with self.playback() as playback:
+        with ExitStack() as at_its_end:
+            at_its_end.callback(return_freed_memory)
+            playback = at_its_end.enter_context(self.playback())
             pixels = PixelWorld(playback, self.vision, self._detections, control.raise_if_stopped)
             indexed = IndexedWorld(pixels, TrackStore(self.site, query.models))
             world = pixels if query.scope.sweep else indexed  # the index may lack its track
@@ -240,13 +252,6 @@ class Investigation:
     @cached_property
     def _network(self) -> "RouteNetwork":
         return site_network(self.site)
-
-    def _spans(self) -> dict[str, tuple[Span, ...]]:
-        recordings = defaultdict(list)
-        for recording in self.case.recordings:
-            recordings[recording.camera].append(recording)
-        clocks = self.case.clocks
-        return {c.id: Reel(recordings[c.id], clocks[c.id]).spans for c in self.map.cameras}
 
 
 def _refuse_cut_screens(site: Site, query: Query, earlier: Trajectory | None) -> None:

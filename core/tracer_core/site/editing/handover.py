@@ -103,6 +103,8 @@ def _no_surer_than(kept: Clock, other: Clock) -> Clock:
     if method is kept.method:
         return kept
     within_s = other.uncertainty_s if kept.method is not ClockMethod.UNCHECKED else None
+    if within_s is not None:
+        within_s = max(within_s, kept.uncertainty_s or 0.0)
     return replace(kept, version=kept.version + 1, method=method, uncertainty_s=within_s)
 
 
