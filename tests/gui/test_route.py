@@ -8,9 +8,11 @@ from PySide6.QtWidgets import QApplication
 from tests.gui.staged import MARKUP, START_S, VEHICLE
 from tracer_core.model.clock import Clock, ClockMethod
 from tracer_core.model.events import Scope
+from tracer_core.model.review import Review, ReviewState
 from tracer_core.model.route import legs_of
 from tracer_core.workflow.clocks import correct_clock
 from tracer_gui.panels.wanted_dialog import WantedDialog
+from tracer_gui.state.searches import Searches
 
 
 def test_the_clicked_sighting_takes_its_place_in_time_on_cards_map_and_timeline(finished):
@@ -160,3 +162,12 @@ def test_an_earlier_stopped_search_continues_after_reopening(searching):
     searching.wait(lambda: searching.status.reason.text() == "Looked on.")
     first, second = searching.session.searches.all
     assert first.hits[-1].candidate.id == 7 and not second.was_proposed(7)
+
+
+def test_another_vehicles_route_on_the_map_keeps_up_with_its_reviews(finished):
+    first = finished.session.searches.shown
+    earlier, later = first.copy(), first.copy()
+    searches = Searches([earlier, later])
+    assert [len(legs) for _, legs in searches.other_routes()] == [2]
+    searches.apply(earlier, Review(1, first.hits[0].candidate.id, ReviewState.REJECTED, "A", 0.0))
+    assert [len(legs) for _, legs in searches.other_routes()] == [1]

@@ -55,6 +55,7 @@ class Searches:
         self.replayed: int | None = None
         self._backward = False
         self._rounds: dict[Trajectory, Rounds] = {}
+        self._routes: dict[Trajectory, list[Leg]] = {}
         if self.all:
             self.show(self.all[-1])
 
@@ -126,8 +127,12 @@ class Searches:
         return self.shown.colour if self.shown else VEHICLE_COLOURS[0]
 
     def other_routes(self) -> list[tuple[Trajectory, list[Leg]]]:
-        others = (each for each in self.all if each is not self.shown)
-        return [(each, legs_of(waypoints_of(each), self._links)) for each in others]
+        """The map asks each time it paints, so each route is kept until its search changes."""
+        others = [each for each in self.all if each is not self.shown]
+        for each in others:
+            if each not in self._routes:
+                self._routes[each] = legs_of(waypoints_of(each), self._links)
+        return [(each, self._routes[each]) for each in others]
 
     def count(self, state: ReviewState) -> int:
         return sum(waypoint.state is state for waypoint in self.waypoints)
@@ -222,6 +227,7 @@ class Searches:
     def apply(self, trajectory: Trajectory, event: Event | Decision) -> None:
         chosen = self.selected_candidate
         trajectory.apply(event)
+        self._routes.pop(trajectory, None)
         if trajectory is self.shown:
             if chosen:  # a closer look may have given it a clearer frame
                 self.selected = trajectory.candidates[chosen.id].sighting
