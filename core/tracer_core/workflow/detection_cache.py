@@ -11,7 +11,7 @@ from tracer_core.model.recording import Moment
 from tracer_core.model.vision import Vision
 from tracer_core.site.playback import READ_AT_ONCE, Playback
 
-MOST_ROWS = 4000  # a row for each frame and each vehicle: a long search, in at most 100 MB
+MOST_ROWS = 2000  # a row for each frame and each vehicle: a long search, in at most 50 MB
 
 Check = Callable[[], None]
 

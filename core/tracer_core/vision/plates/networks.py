@@ -14,10 +14,10 @@ from tracer_core.vision.plates.files import reader_files
 
 LINE_HEIGHT_PX = 48
 STRIDE_PX = 32  # the finder takes pictures whose sides are multiples of this
-# OpenVINO prepares for each size of picture, which takes as long as a look, and keeps a few MB for
-# it. So pictures are padded to one of few sizes.
+# OpenVINO prepares for each size of picture, which takes as long as a look. So pictures are padded
+# to one of few sizes.
 _SIDES_PX = (64, 128, 192, 256, 320, 384, 448, 576, 704, 896, 1088, 1280)
-# The speller has a size for each length of line. Keeping more is a tenth quicker, for 100 MB.
+# Of what it prepared. Keeping more is a tenth quicker, for 80 MB.
 _FEW_SHAPES = {"CPU_RUNTIME_CACHE_CAPACITY": "300"}
 
 
@@ -32,7 +32,7 @@ class TextNetworks:
         # Finding is most of the cost, and gains little from all cores. Spelling stays exact.
         precision, threads = "bf16" if bf16 else "f32", max((os.cpu_count() or 1) // 2, 1)
         quick = cpu.settings(precision) | {"INFERENCE_NUM_THREADS": str(threads)}
-        self._finder = core.compile_model(finder, "CPU", quick)
+        self._finder = core.compile_model(finder, "CPU", quick | _FEW_SHAPES)
         self._speller = core.compile_model(speller, "CPU", cpu.settings("f32") | _FEW_SHAPES)
 
     def find(self, picture: Image) -> Floats:
