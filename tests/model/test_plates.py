@@ -4,7 +4,7 @@ import pytest
 from tracer_core.model.errors import TracerError
 from tracer_core.model.picture import Box
 from tracer_core.model.plate_pattern import PlatePattern
-from tracer_core.model.plate_text import plate_characters
+from tracer_core.model.plate_text import differ_once_at_most, plate_characters
 from tracer_core.model.plates import (
     FINGERPRINT_SIZE,
     Agreement,
@@ -150,3 +150,13 @@ def test_doubtful_readings_of_one_picture_do_not_add_up_to_a_sure_one():
     assert vote(doubtful).text == "AB12CDE"
     assert vote_on_one_picture(doubtful).text is None
     assert vote_on_one_picture([None, Plate("AB12CDE", 0.9), doubtful[0]]).text == "AB12CDE"
+
+
+def test_the_quick_comparison_passes_every_plate_that_would_count_in_favour():
+    random = np.random.default_rng(0)
+    texts = ["".join(random.choice(list("8BO0X"), random.integers(3, 7))) for _ in range(100)]
+    pairs = [(first, second) for first in texts for second in texts]
+    alike = [pair for pair in pairs if plate_ratio(*map(read, pair)) > 1]
+    assert len(alike) > 5 * len(texts)
+    assert all(differ_once_at_most(*pair) for pair in alike)
+    assert not differ_once_at_most("KT4821", "1284TK")

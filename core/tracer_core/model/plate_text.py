@@ -51,6 +51,18 @@ def look_alikes(character: str) -> str:
     return character + "".join(sorted(pair[1] for pair in _PAIRS if pair[0] == character))
 
 
+def differ_once_at_most(first: str, second: str) -> bool:
+    """Confusable characters and missing ends apart. Far quicker than `misreading_cost`."""
+    short, long = sorted((folded(first), folded(second)), key=len)
+    alike = _alike_start(short, long) + _alike_start(short[::-1], long[::-1])
+    return alike >= len(long) - 1 or short in long
+
+
+def _alike_start(short: str, long: str) -> int:
+    unlike = (at for at, one in enumerate(short) if swap_cost(one, long[at]) == CHANGED_COST)
+    return next(unlike, len(short))
+
+
 @lru_cache(maxsize=4096)
 def misreading_cost(first: str, second: str) -> float:
     """Edit distance, in which confusing or dropping a character costs less than changing it."""

@@ -35,3 +35,11 @@ def test_rows_that_a_kill_cut_short_are_written_again(tmp_path):
     again = level_in(tmp_path)
     assert np.array_equal(again.column("codes"), CODES)
     assert again.rows_of(np.array([3, 4, 1500, 9000])).tolist() == [0, -1, 499, -1]
+
+
+@pytest.mark.parametrize("width", [8, 800])
+def test_chosen_rows_come_back_as_they_were_written(tmp_path, width):
+    codes = codes_of(np.random.default_rng(1).standard_normal((500, width)))
+    level, rows = Level(tmp_path, "test", {"codes": width}), np.array([0, 7, 8, 499])
+    level.append(IDS, {"codes": codes})
+    assert np.array_equal(level.take("codes", rows), codes[rows])

@@ -18,6 +18,7 @@ Rows = NDArray[np.intp]
 
 _ID = np.dtype("<i8")
 _BLOCK_ROWS = 65_536  # the rows that a filter picks are copied together this many at a time
+_WIDE = 512  # bytes; scattered rows this wide are quicker read than mapped
 _DENSE_SHARE = 0.5  # where a filter keeps more, comparing the rest too is quicker than copying
 
 
@@ -65,6 +66,16 @@ class Level:
         if not len(self.ids):
             return np.empty(shape, np.int8)
         return np.asarray(np.memmap(self._file(name), np.int8, "r", shape=shape))
+
+    def take(self, name: str, rows: Rows) -> Codes:
+        if (width := self._widths[name]) < _WIDE:
+            return self.column(name)[rows]
+        codes = np.empty((len(rows), width), np.int8)
+        with self._file(name).open("rb", buffering=0) as file:
+            for code, row in zip(codes, rows.tolist(), strict=True):
+                file.seek(row * width)
+                file.readinto(code.data)
+        return codes
 
     def nearest(self, name: str, code: Codes, rows: Rows, count: int) -> Rows:
         """The places in `rows`, which ascend, of the `count` with the least angle to `code`."""

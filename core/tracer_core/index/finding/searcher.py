@@ -18,6 +18,7 @@ from tracer_core.model.events import Candidate, Sighting
 from tracer_core.model.finding import Answer, Example, Origin, Result, Searched, Wanted
 from tracer_core.model.network import Visit
 from tracer_core.model.picture import overlaps
+from tracer_core.model.plate_text import differ_once_at_most
 from tracer_core.model.plates import Plate, plate_ratio
 from tracer_core.model.progress import OnProgress
 from tracer_core.model.recording import Span
@@ -136,7 +137,7 @@ class Searcher:
         sketch = sketcher.columns(looks)["sketch"][0]
         longer = max(LONG_LIST, round(LONG_SHARE * len(rows)))
         rows = np.sort(rows[level.nearest("sketch", sketch, self._coarse_rows[rows], longer)])
-        columns = {name: level.column(name)[self._coarse_rows[rows]] for name in sketcher.widths}
+        columns = {name: level.take(name, self._coarse_rows[rows]) for name in sketcher.widths}
         return rows[np.argsort(-sketcher.ratios(looks, columns))[:count]]
 
     def _by_plate(self, plate: Plate | None, rows: Rows, read: Rows) -> Rows:
@@ -148,7 +149,8 @@ class Searcher:
             count = np.count_nonzero(lacking == 0) + SIDE_LIST
             nearest = read[near[np.argsort(lacking[near], kind="stable")[:count]]].tolist()
             texts = self._register.headings.plates
-            alike = [row for row in nearest if plate_ratio(plate, Plate(texts[row], 1.0)) > 1]
+            close = (row for row in nearest if differ_once_at_most(plate.text, texts[row]))
+            alike = [row for row in close if plate_ratio(plate, Plate(texts[row], 1.0)) > 1]
             found.append(np.array(alike, np.intp))
         if plate and plate.fingerprint:
             is_pictured = self._fine_rows >= 0
